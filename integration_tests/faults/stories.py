@@ -33,6 +33,12 @@ def _first(stage: Stage) -> None:
     stage.export()
 
 
+def _plain(stage: Stage, *ids: int) -> None:
+    """Inserts alone and no rules, so that a first build is made in place."""
+    stage.write_models({})
+    stage.add(10, *[(key, "a", seq, "I", 1) for seq, key in enumerate(ids)])
+
+
 def _later(stage: Stage) -> None:
     """A wider key, a new column, an update, a delete, a truncate, a mended row and a new reject."""
     # Written anew, as DuckLake meets an internal error when the source is altered in place.
@@ -90,6 +96,8 @@ def _age_tombstones(stage: Stage) -> None:
 
 
 FIRST = Step("first build", Load(), _first)
+IN_PLACE = Step("first build", Load(), lambda stage: _plain(stage, 2, 1))
+MISPLACED = Step("first build", Load(), lambda stage: _plain(stage, 2, 1, 2))
 LATER = Step("later load", Load(), _later)
 BACKFILL = Step("backfill", Load(backfill=("2024-01-11", "2024-01-12")), _late, models.WINDOWED)
 REPLAY = Step("replay", Load(replay=True), _relax, (*models.WINDOWED, "files"))

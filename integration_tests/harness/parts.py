@@ -25,6 +25,7 @@ _QUICK = {
         r"test_(debezium_decoding|reconciliation)\.py",
         r"test_cdc_merge_converges\[large",
         "test_the_shortcuts",
+        r"test_first_builds.*(shuffled|repeated|refused)",
         "test_a_newer_format",
         "test_a_load_marks_its_dataset",
     ],

@@ -60,6 +60,12 @@ def test_a_failure_among_the_writes_to_a_quarantine_heals(new_project, kind, ste
     fail_after_statements(make_project, [stories.calm(stories.FIRST), step], [kind], seed, "writes")
 
 
+@pytest.mark.only("duckdb", "postgres", reason="the others always stage a batch")
+@pytest.mark.parametrize("step", [stories.IN_PLACE, stories.MISPLACED], ids=["clean", "repeats"])
+def test_a_first_build_in_place_that_fails_heals(new_project, step, seed, reach):
+    fail_after_statements(new_project, [step], ["cdc"], seed, reach)
+
+
 @too_slow_on_spark
 @pytest.mark.parametrize("operation", stories.OPERATIONS)
 @pytest.mark.sampled(transactions=False)

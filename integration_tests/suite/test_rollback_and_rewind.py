@@ -121,6 +121,37 @@ def test_rewind_past_the_source_stops_until_it_is_cancelled_or_forced(project):
     assert project.rows("keyed", "id") == project.rows("keyless", "id") == [(1,), (3,)]
 
 
+@same_on_spark
+def test_rewind_keeps_a_row_newer_than_the_source_unless_it_is_forced(project):
+    source = trio.create(project, 1, 5)
+    project.run()
+    project.sql(f"update {source} set v = 'older', n = 3 where id = 5")
+    names = ("inc", "cdc")
+    for flags, kept in [((), "v5"), (("--vars", "{ingest_force: [inc, cdc]}"), "older")]:
+        for name in names:
+            operate(project, "rewind", model=name, to=2)
+        run = project.run("run", "--select", *names, *flags)
+        for name in names:
+            assert project.rows(name, "id, v") == [(1, "v1"), (5, kept)]
+            assert run[name].warned("which the rewind keeps as stored") == (not flags)
+
+
+@same_on_spark
+def test_a_forced_rewind_also_adopts_repeated_keys(project):
+    source = trio.create(project, 1, 3, 5)
+    project.run()
+    project.sql(f"delete from {source} where id = 5")
+    names = ("inc", "cdc")
+    for name in names:
+        project.sql(
+            f"insert into {project.relation(name)} values (1, 'old', 0, 'I'), (3, 'stray', 9, 'I')"
+        )
+        operate(project, "rewind", model=name, to=2)
+    project.run("run", "--select", *names, "--vars", "{ingest_force: [inc, cdc]}")
+    for name in names:
+        assert project.rows(name, "id, v") == [(1, "v1"), (3, "v3")]
+
+
 @pytest.mark.only("duckdb", reason="the checks are made in Jinja")
 def test_operations_refuse_bad_arguments(project):
     trio.create(project, 1)

@@ -57,7 +57,7 @@
     after any statement, so it first records `safe_state`: a state that is right at all such points.
 #}
 {% macro begin_writes(load, safe_state) %}
-    {% do dbt_ingest.ensure_ledger(load.target) %}
+    {% do dbt_ingest.ensure_ledger(load.target) if not load.cursor.entry_id %}
     {% if not dbt_ingest.engine().transactions %}
         {% set entry = dict(dbt_ingest.load_entry(load, 'started'), **dbt_ingest.starting_mark(load)) %}
         {% do dbt_ingest.append_entry(load.cursor, entry, dict(safe_state, quarantine_empty=false)) %}

@@ -26,11 +26,7 @@
 {% endmacro %}
 
 
-{% macro requested_backfill() %}
-    {% set request = dbt_ingest.command_line_var('ingest_backfill') %}
-    {% if request is none %}
-        {% do return(none) %}
-    {% endif %}
+{% macro requested_backfill(request) %}
     {% if request is not mapping or request.get('from') is none or request.get('to') is none
         or request | reject('in', ['from', 'to', 'models']) | list or request.get('models') == [] %}
         {% do dbt_ingest.fail(dbt_ingest.dataset_name(model), 'ingest_backfill is ' ~ request
@@ -42,10 +38,12 @@
 
 {# What the command line asks of this model. `trial` is set under --empty and --sample. #}
 {% macro read_requests() %}
+    {% set force, replay = dbt_ingest.command_line_var('ingest_force'), dbt_ingest.command_line_var('ingest_replay') %}
+    {% set backfill = dbt_ingest.command_line_var('ingest_backfill') %}
     {% set requests = {
-        'forced': dbt_ingest.names_this_model('ingest_force', dbt_ingest.command_line_var('ingest_force')),
-        'replay': dbt_ingest.names_this_model('ingest_replay', dbt_ingest.command_line_var('ingest_replay')),
-        'backfill': dbt_ingest.requested_backfill(),
+        'forced': dbt_ingest.names_this_model('ingest_force', force) if force else false,
+        'replay': dbt_ingest.names_this_model('ingest_replay', replay) if replay else false,
+        'backfill': none if backfill is none else dbt_ingest.requested_backfill(backfill),
         'refresh': true if should_full_refresh() else false,
         'trial': 'empty' if flags.EMPTY else 'sample' if invocation_args_dict.get('sample') else none
     } %}

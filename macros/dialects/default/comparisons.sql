@@ -38,6 +38,13 @@
 {% endmacro %}
 
 
+{# Whether the row `alias` matches any of `rows`, a table or a subquery. #}
+{% macro has_match_sql(columns, alias, rows) %}
+    {% do return('exists (select 1 from ' ~ rows ~ ' as __matching where '
+        ~ dbt_ingest.match_sql(columns, '__matching', alias) ~ ')') %}
+{% endmacro %}
+
+
 {% macro differs_sql(left_terms, right_terms) %}
     {% set conditions = [] %}
     {% for a, b in zip(left_terms, right_terms) %}

@@ -1,6 +1,6 @@
 {#
-    What the engine can do. `cheap_scans`: one column of a large table is read quickly, and in stored order.
-    `distributed`: a join may have to move both of its sides.
+    What the engine can do. `cheap_scans`: one column of a large table is read quickly.
+    `distributed`: a join may have to move both of its sides, and a window without a partition all rows.
 
     A dispatch is slow and this is asked often, so the answer is kept on dbt's `model`.
 #}

@@ -36,6 +36,17 @@
 {% endmacro %}
 
 
+{# Whether a new table can be filled before its rows are checked: nobody sees it, and it refuses none. #}
+{% macro takes_unchecked_rows(load) %}
+    {% do return(dbt_ingest.engine().transactions and not config.get('contract').enforced and not config.get('indexes')
+        and adapter.dispatch('ingest_takes_unchecked_rows', 'dbt_ingest')(load)) %}
+{% endmacro %}
+
+{% macro default__ingest_takes_unchecked_rows(load) %}
+    {% do return(true) %}
+{% endmacro %}
+
+
 {#
     Points the view `relation` at `sql` in one atomic step. `existing` is what has that name now, or
     none; a table is kept as `keep_as`. Operations call this too, so it cannot rely on `config`.

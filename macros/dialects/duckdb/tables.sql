@@ -23,6 +23,12 @@
 {% endmacro %}
 
 
+{# DuckLake would upload files that it may then not need. #}
+{% macro duckdb__ingest_takes_unchecked_rows(load) %}
+    {% do return(not adapter.is_ducklake(load.target)) %}
+{% endmacro %}
+
+
 {# An indexed table cannot be renamed. #}
 {% macro duckdb__ingest_rename_statements(table, renamed) %}
     {% set statements = [] %}

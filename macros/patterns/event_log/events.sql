@@ -32,8 +32,7 @@
 
 
 {% macro in_scope_sql(scope) %}
-    {% do return('exists (select 1 from ' ~ scope.sql
-        ~ ' as touched where ' ~ dbt_ingest.match_sql(scope.key, 'touched', '__held') ~ ')' if scope else 'true') %}
+    {% do return(dbt_ingest.has_match_sql(scope.key, '__held', scope.sql) if scope else 'true') %}
 {% endmacro %}
 
 

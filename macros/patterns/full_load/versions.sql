@@ -6,14 +6,14 @@
     {% set existing, prior = load.existing, load.prior %}
     {% set tables = prior.get('tables') or (dbt_ingest.discover_versions(load) if not prior else []) %}
     {% set origin = dbt_ingest.clone_origin(load) if existing and existing.is_view and not tables else none %}
-    {# Someone else's view may be costly or broken, and holds no rows to protect. #}
-    {% set live = existing and (existing.is_table or origin or tables and not prior.get('provisional')
-        and dbt_ingest.is_published(load, tables)) %}
-    {% set versions = [] %}
-    {% for version in prior.get('versions', []) if not prior.get('provisional')
-        and dbt_ingest.find_relation(dbt_ingest.version_relation(load.target, version.number)) %}
-        {% do versions.append(version) %}
+    {% set present = [] %}
+    {% for number in tables if not prior.get('provisional')
+        and dbt_ingest.find_relation(dbt_ingest.version_relation(load.target, number)) %}
+        {% do present.append(number) %}
     {% endfor %}
+    {# Someone else's view may be costly or broken, and holds no rows to protect. #}
+    {% set live = existing and (existing.is_table or origin or present and dbt_ingest.is_published(load, present)) %}
+    {% set versions = prior.get('versions', []) | selectattr('number', 'in', present) | list %}
     {% do load.update(
         old_state=prior,
         tables=tables,
@@ -30,13 +30,12 @@
 {% endmacro %}
 
 
-{# Whether the model's view reads one of these version tables, and that table is still there. #}
+{# Whether the model's view reads one of these version tables. #}
 {% macro is_published(load, numbers) %}
     {% set definition = (dbt_ingest.view_definition(load.existing) or '') | lower %}
     {% for number in numbers %}
         {% set version = dbt_ingest.version_relation(load.target, number) %}
-        {% if modules.re.search(modules.re.escape(version.identifier | lower) ~ '\\b', definition)
-            and dbt_ingest.find_relation(version) %}
+        {% if modules.re.search(modules.re.escape(version.identifier | lower) ~ '\\b', definition) %}
             {% do return(true) %}
         {% endif %}
     {% endfor %}

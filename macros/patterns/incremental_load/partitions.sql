@@ -18,8 +18,7 @@
 
 
 {% macro touched_sql(load, alias) %}
-    {% do return('exists (select 1 from ' ~ load.touched ~ ' as touched where '
-        ~ dbt_ingest.match_sql(load.partition, 'touched', alias) ~ ')') %}
+    {% do return(dbt_ingest.has_match_sql(load.partition, alias, load.touched)) %}
 {% endmacro %}
 
 

@@ -52,9 +52,8 @@
         )
     {%- endset %}
     {% if dbt_ingest.count_rows(contested ~ ' as contested') %}
-        {% set also = 'exists (select 1 from ' ~ contested ~ ' as contested where '
-            ~ dbt_ingest.match_sql(dbt_ingest.same_columns(load.model_columns, load.key), 'contested', 'model_rows')
-            ~ ')' %}
+        {% set also = dbt_ingest.has_match_sql(
+            dbt_ingest.same_columns(load.model_columns, load.key), 'model_rows', contested) %}
         {% set also = also ~ ' or ' ~ dbt_ingest.touched_sql(load, 'model_rows') if load.touched else also %}
         {% do dbt_ingest.stage_batch(load, 'versions', dbt_ingest.source_rows_sql(load, false, also)) %}
     {% endif %}
@@ -63,8 +62,8 @@
 
 {# A corrected far-future row stays in every window. Its tombstone keeps it out once the correction is purged. #}
 {% macro future_rules(load, tombstones) %}
-    {% set unmarked = 'not exists (select 1 from ' ~ dbt_ingest.marked_sql(tombstones, 'outdated') ~ ' as mark where '
-        ~ dbt_ingest.match_sql(tombstones.data, '__fresh', 'mark') ~ ')' %}
+    {% set unmarked = 'not '
+        ~ dbt_ingest.has_match_sql(tombstones.data, '__fresh', dbt_ingest.marked_sql(tombstones, 'outdated')) %}
     {% set rules = {'eligible': unmarked if tombstones.any else 'true'} %}
     {% if load.batch.future %}
         {% set accepted = dbt_ingest.accepted_sql(load) %}

@@ -25,8 +25,8 @@
     {% set outcome = '%s as __ingest_action, %s as __ingest_marker, false as __ingest_tie, %s as __ingest_from_batch' %}
     {% if rules.removes and not load.rebuild %}
         {% do selects.append(select ~ outcome % ("'delete'", no_text, 'false') ~ ' from ' ~ load.held
-            ~ ' as __held where ' ~ rules.removes ~ ' and not exists (select 1 from ' ~ rules.stays
-            ~ ' as __fresh where ' ~ dbt_ingest.match_sql(load.batch.key, '__fresh', '__held') ~ ')') %}
+            ~ ' as __held where ' ~ rules.removes ~ ' and not '
+            ~ dbt_ingest.has_match_sql(load.batch.key, '__held', rules.stays)) %}
     {% endif %}
     {% if rules.marks %}
         {% set marker, marked = rules.marks %}
@@ -110,8 +110,8 @@
 
 {# The stored rows to look `rows` up in. An outer join would shuffle the whole table, and a semi join need not. #}
 {% macro held_for_sql(load, rows) %}
-    {% set wanted = ' where exists (select 1 from ' ~ rows ~ ' as __fresh where '
-        ~ dbt_ingest.match_sql(load.batch.key, '__fresh', '__held') ~ ')' if dbt_ingest.engine().distributed else '' %}
+    {% set wanted = ' where ' ~ dbt_ingest.has_match_sql(load.batch.key, '__held', rows)
+        if dbt_ingest.engine().distributed else '' %}
     {% do return(load.held ~ ' as __held' ~ wanted) %}
 {% endmacro %}
 
@@ -119,8 +119,8 @@
 {% macro last_deletes_sql(load, tombstones, rows) %}
     {% do return(dbt_ingest.first_rows_sql(
         dbt_ingest.columns_sql(tombstones.data),
-        dbt_ingest.marked_sql(tombstones, 'delete') ~ ' as __gone where exists (select 1 from ' ~ rows
-            ~ ' as __fresh where ' ~ dbt_ingest.match_sql(load.batch.key, '__fresh', '__gone') ~ ')',
+        dbt_ingest.marked_sql(tombstones, 'delete') ~ ' as __gone where '
+            ~ dbt_ingest.has_match_sql(load.batch.key, '__gone', rows),
         dbt_ingest.terms(load.key),
         dbt_ingest.descending_sql(dbt_ingest.terms(load.version))
     )) %}

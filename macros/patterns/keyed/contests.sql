@@ -13,8 +13,7 @@
     {% if not (keys and dbt_ingest.count_rows(keys)) %}
         {% do return({'contested': none, 'unopposed': rows ~ rules.eligible ~ ')'}) %}
     {% endif %}
-    {% set listed = 'exists (select 1 from ' ~ keys ~ ' as contested where '
-        ~ dbt_ingest.match_sql(load.batch.key, '__fresh', 'contested') ~ ')' %}
+    {% set listed = dbt_ingest.has_match_sql(load.batch.key, '__fresh', keys) %}
     {% do return({
         'contested': rows ~ listed ~ ')',
         'unopposed': rows ~ rules.eligible ~ ' and not ' ~ listed ~ ')'
@@ -26,15 +25,15 @@
     {% set accepted, key = dbt_ingest.accepted_sql(load), dbt_ingest.columns_sql(load.key, '__fresh') %}
     {% set keys_where = 'select ' ~ key ~ ' from ' ~ accepted ~ ' as __fresh ' %}
     {% set selects = [] %}
-    {% if not (dbt_ingest.engine().cheap_scans and dbt_ingest.keys_ascend(load)) %}
+    {% if dbt_ingest.engine().distributed or not dbt_ingest.keys_ascend(load) %}
         {% do selects.append(keys_where ~ 'group by ' ~ key ~ ' having count(*) > 1') %}
     {% endif %}
     {% if rules.unordered %}
         {% do selects.append(keys_where ~ 'where ' ~ rules.unordered) %}
     {% endif %}
     {% if tombstones.any %}
-        {% do selects.append(keys_where ~ 'where exists (select 1 from ' ~ dbt_ingest.marked_sql(tombstones, 'delete')
-            ~ ' as __gone where ' ~ dbt_ingest.match_sql(load.batch.key, '__fresh', '__gone') ~ ')') %}
+        {% do selects.append(keys_where ~ 'where '
+            ~ dbt_ingest.has_match_sql(load.batch.key, '__fresh', dbt_ingest.marked_sql(tombstones, 'delete'))) %}
     {% endif %}
     {% if not load.rebuild %}
         {% set fresh, held = dbt_ingest.terms(load.version, '__fresh'), dbt_ingest.terms(load.version, '__held') %}
@@ -46,17 +45,6 @@
             ~ ' as __fresh order by 1 asc nulls last limit 1)') %}
     {% endif %}
     {% do return(selects) %}
-{% endmacro %}
-
-
-{# A snapshot usually comes in key order, which proves that no key repeats. A row out of place ends the scan. #}
-{% macro keys_ascend(load) %}
-    {% set terms, previous = dbt_ingest.terms(load.key), [] %}
-    {% for term in terms %}
-        {% do previous.append('lag(' ~ term ~ ') over ()') %}
-    {% endfor %}
-    {% do return(not dbt_ingest.fetch_row('select 1 as found from (select ' ~ dbt_ingest.greater_sql(terms, previous)
-        ~ ' as ascends from ' ~ load.batch.relation ~ ') as steps where not ascends limit 1')) %}
 {% endmacro %}
 
 

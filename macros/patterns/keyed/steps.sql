@@ -5,6 +5,10 @@
     The optional `won_tie` says that a stored row beat fresh, a different delivery of the same version.
 #}
 {% macro plan_keyed(load, make_rules, tombstones, quarantine) %}
+    {% set read = load.batch.read %}
+    {% if load.in_place or not read and load.mode == 'incremental' and not load.settings.get('detect_deletes') %}
+        {% do return({'applied': read, 'inserted': read, 'updated': 0, 'deleted': 0}) %}
+    {% endif %}
     {% if load.mode in ('refresh', 'rewind') %}
         {% do dbt_ingest.guard_retention(load) %}
         {% do dbt_ingest.keep_newer_rows(load, make_rules(load, tombstones)) %}
@@ -19,10 +23,8 @@
 
 
 {% macro find_changes(load, rules, tombstones) %}
-    {# Beside a NULL, a key of a type such as citext may be matched by its text, and grouped otherwise. #}
-    {% set unsure = load.batch.key | selectattr('family', 'eq', 'other') | rejectattr('filled') | list %}
-    {% set large = not unsure and (dbt_ingest.is_large(load.batch.read)
-        or dbt_ingest.is_large(load.held_count) and dbt_ingest.engine().cheap_scans) %}
+    {% set large = dbt_ingest.is_large(load.batch.read)
+        or dbt_ingest.is_large(load.held_count) and dbt_ingest.engine().cheap_scans %}
     {% set rows = dbt_ingest.split_batch(load, rules, tombstones) if large
         else {'contested': dbt_ingest.accepted_sql(load)} %}
     {% set sql = dbt_ingest.changes_sql(load, rules, tombstones, rows.contested) %}
@@ -60,7 +62,7 @@
         {% do dbt_ingest.drop_table(log) if log %}
     {% endif %}
     {% set rules = changes.rules %}
-    {% if quarantine.held %}
+    {% if quarantine.held and rules %}
         {% do dbt_ingest.release_quarantine(load, quarantine,
             '(' ~ rules.supersedes ~ ' or __fresh.__ingest_key_rejects = 0 and ' ~ (rules.corrects or 'false') ~ ')') %}
     {% endif %}

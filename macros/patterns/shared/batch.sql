@@ -47,7 +47,11 @@
 
 {# Makes `sql` the load's batch, counts it, and returns the values of any further `aggregates`. #}
 {% macro stage_batch(load, name, sql, aggregates={}) %}
-    {% set relation = dbt_ingest.create_scratch(load, name, sql) %}
+    {% do return(dbt_ingest.count_batch(load, dbt_ingest.create_scratch(load, name, sql), aggregates)) %}
+{% endmacro %}
+
+
+{% macro count_batch(load, relation, aggregates) %}
     {% set conditions = dict(
         load.get('counted', {}),
         read='true',
@@ -102,7 +106,9 @@
     {% do load.window.update(exclusive=dbt_ingest.can_skip_boundary(load)) %}
     {% set rows = dbt_ingest.classified_sql(load, replayed, quarantine.stored)
         if replayed else dbt_ingest.source_rows_sql(load, pushdown) %}
-    {% set found = dbt_ingest.stage_batch(load, 'batch', rows, aggregates) %}
+    {% set in_place = load.mode == 'initial' and dbt_ingest.suits_in_place(load, quarantine, rows) %}
+    {% set found = dbt_ingest.stage_in_place(load, rows, aggregates)
+        if in_place else dbt_ingest.stage_batch(load, 'batch', rows, aggregates) %}
     {% if load.window.exclusive and not dbt_ingest.boundary_is_unchanged(load) %}
         {% do load.window.update(exclusive=false) %}
         {% set found = dbt_ingest.stage_batch(load, 'whole_batch',
@@ -116,6 +122,17 @@
 {# From this size on, a further query that may spare a sort pays for itself. Tests lower it. #}
 {% macro is_large(rows) %}
     {% do return(rows >= var('ingest_large_batch', 20000)) %}
+{% endmacro %}
+
+
+{# A snapshot usually comes in key order, which proves that no key repeats. A row out of place ends the scan. #}
+{% macro keys_ascend(load) %}
+    {% set terms, previous = dbt_ingest.terms(load.key), [] %}
+    {% for term in terms %}
+        {% do previous.append('lag(' ~ term ~ ') over ()') %}
+    {% endfor %}
+    {% do return(not dbt_ingest.fetch_row('select 1 as found from (select ' ~ dbt_ingest.greater_sql(terms, previous)
+        ~ ' as ascends from ' ~ load.batch.relation ~ ' as __fresh) as steps where not ascends limit 1')) %}
 {% endmacro %}
 
 

@@ -45,7 +45,7 @@
     {% if load.window.exclusive and watermark == load.prior.watermark %}
         {% do load.state.update(boundary=load.prior.boundary) %}
     {% elif watermark is not none and dbt_ingest.has_boundary(load) and dbt_ingest.is_large(load.batch.read) %}
-        {% set boundary = dbt_ingest.boundary_fingerprint(load, load.batch.relation, watermark) %}
+        {% set boundary = dbt_ingest.boundary_fingerprint(load, load.batch.relation ~ ' as __fresh', watermark) %}
         {% do load.state.update(boundary=boundary) if dbt_ingest.is_large(boundary.rows) %}
     {% endif %}
 {% endmacro %}

@@ -106,10 +106,10 @@
         {% set rows_sql = 'select * from '
             ~ dbt_ingest.create_scratch(load, 'copy', 'select * from ' ~ load.held ~ ' as __held') %}
     {% endif %}
-    {% if rows_sql %}
-        {% do dbt_ingest.build_table(load, load.target, load.existing, load.columns, rows_sql) %}
-    {% else %}
+    {% if not rows_sql %}
         {% do dbt_ingest.alter_columns(load, load.target, load.plan) %}
+    {% elif not load.in_place %}
+        {% do dbt_ingest.build_table(load, load.target, load.existing, load.columns, rows_sql) %}
     {% endif %}
     {% do dbt_ingest.drop_versions(load, load.old_state.tables) if load.old_state.get('tables') %}
 {% endmacro %}

@@ -216,3 +216,30 @@ def test_of_two_processes_on_one_model_one_waits_and_nothing_is_doubled(project)
     assert waits == [("advisory",), ("relation",)]
     assert project.rows("m") == [(1,), (1,), (2,)]
     assert project.rows("_ingest_ledger", "load_id, rows_inserted") == [(1, 3), (2, 0)]
+
+
+@pytest.mark.parametrize("large", [1, 20000])
+def test_two_spellings_of_a_key_are_one_key_also_beside_nulls(project, large):
+    spellings = {
+        "citext": ("A", "a"),
+        "interval": ("1 day", "24 hours"),
+        "jsonb": ("[1]", "[1.0]"),
+        "numeric[]": ("{1}", "{1.0}"),
+    }
+    project.configure({"vars": {"ingest_large_batch": large}})
+    project.sql("create extension citext", native=True)
+    for n, kind in enumerate(spellings):
+        source = project.source(f"s{n}")
+        project.sql(f"create table {source} (k {kind}, part int, seq int, op text)", native=True)
+        config = {"materialized": "cdc_merge", "unique_key": ["k", "part"], "meta": CDC}
+        project.model(f"m{n}", f"select * from {source}", **config)
+    for rows, right in [
+        ("('{0}', 1, 1, 'I'), ('{1}', 1, 2, 'I'), (null, 1, 3, 'I')", [(2,), (3,)]),
+        ("('{0}', 1, 4, 'U'), (null, 1, 5, 'U')", [(4,), (5,)]),
+        ("('{1}', 1, 6, 'D'), (null, 1, 7, 'U')", [(7,)]),
+    ]:
+        for n, pair in enumerate(spellings.values()):
+            source = project.source(f"s{n}")
+            project.sql(f"insert into {source} values {rows.format(*pair)}", native=True)
+        project.run()
+        assert [project.rows(f"m{n}", "seq") for n in range(len(spellings))] == [right] * 4

@@ -21,7 +21,11 @@
         'integer': '0', 'decimal': '0', 'float': '0', 'text': "''", 'date': "'epoch'", 'timestamp': "'epoch'",
             'timestamptz': "'epoch'"
     }.get(column.family) %}
-    {% set filled = 'coalesce(%s, ' ~ stand_in ~ ')' if stand_in else "coalesce(cast(%s as text), '')" %}
-    {% do return('(' ~ filled % left ~ ' = ' ~ filled % right ~ ' and (' ~ left ~ ' is null) = (' ~ right
-        ~ ' is null))') %}
+    {% set sides = [] %}
+    {% for value in [left, right] %}
+        {# Arrays take NULL for a value, and keep the type's own equality, as in citext or interval. #}
+        {% do sides.append('coalesce(' ~ value ~ ', ' ~ stand_in ~ ')' if stand_in else 'array['
+            ~ dbt_ingest.postgres__ingest_comparable_sql('cast(' ~ value ~ ' as ' ~ column.type ~ ')', column) ~ ']') %}
+    {% endfor %}
+    {% do return('(' ~ sides | join(' = ') ~ ' and (' ~ left ~ ' is null) = (' ~ right ~ ' is null))') %}
 {% endmacro %}

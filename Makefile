@@ -63,7 +63,7 @@ compare: $(DEV)/.dev
 	cd integration_tests && ../$(DEV)/bin/python -m comparison
 
 bench: $(DEV)/.bench
-	$(DEV)/bin/python -m benchmarks $(ARGS)
+	PYTHONPATH=integration_tests $(DEV)/bin/python -m benchmarks $(ARGS)
 
 bench-postgres: $(ENGINES)/.engines
 	@.ci/require postgresql initdb '/usr/lib/postgresql/*/bin/initdb'

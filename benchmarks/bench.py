@@ -13,7 +13,7 @@ import duckdb
 
 from benchmarks import feeds
 from benchmarks.contenders import Contender
-from benchmarks.projects import Measurement, Project
+from benchmarks.projects import Measurement, Project, Setup
 
 Results = dict[tuple[str, str], Measurement]
 
@@ -53,14 +53,12 @@ class Bench:
     def __init__(self, folder: Path, repeats: int, only: Sequence[str] = ()) -> None:
         self.folder, self.repeats, self.only = folder, repeats, only
         self.results: Results = {}
-        self._projects: dict[tuple[Contender, int, str | None], Project] = {}
+        self._projects: dict[tuple[Contender, Setup], Project] = {}
         self._feeds: dict[Feed, tuple[Path, list[Any]]] = {}
         self._built: dict[tuple[Project, Feed], Path] = {}
 
-    def projects(
-        self, *contenders: Contender, models: int = 1, memory: str | None = None
-    ) -> list[Project]:
-        keys = [(each, models, memory) for each in contenders]
+    def projects(self, *contenders: Contender, **setup: Any) -> list[Project]:
+        keys = [(each, Setup(**setup)) for each in contenders]
         keys = [key for key in keys if not self.only or key[0].name in self.only]
         for key in keys:
             if key not in self._projects:

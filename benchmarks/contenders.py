@@ -23,6 +23,10 @@ class Contender:
     def model(self, *more: str) -> str:
         return f"{{{{ config({', '.join([self.config, *more])}) }}}}\n{self.sql}\n"
 
+    def small_model(self) -> str:
+        """The same model on few keys, but enough to take the paths of a large one."""
+        return self.model().replace(FEED, f"select * from ({FEED} where id < 50000)")
+
 
 def stock(strategy: str) -> Contender:
     config = f"materialized='incremental', unique_key='id', incremental_strategy='{strategy}'"

@@ -14,15 +14,15 @@ from typing import NamedTuple
 import yaml
 
 from benchmarks.contenders import DLT, Contender
+from harness import package
 
-PACKAGE = Path(__file__).resolve().parents[1]
-PACKAGE_PARTS = ("dbt_project.yml", "macros", "models", "seeds", "tests")
 ENVIRONMENT = {
     "DO_NOT_TRACK": "1",
     "RUNTIME__DLTHUB_TELEMETRY": "false",
     "RUNTIME__LOG_LEVEL": "ERROR",
 }
 DBT = str(Path(sys.executable).parent / "dbt")
+TIMED = "model.bench.m"
 # The checkpoint is part of the cost of a write, so it is timed with the model.
 CHECKPOINT = "post_hook={'sql': 'checkpoint', 'transaction': false}"
 
@@ -35,23 +35,34 @@ class Measurement(NamedTuple):
     growth_megabytes: float
 
 
+class Setup(NamedTuple):
+    models: int = 1
+    memory: str | None = None
+    # A small model of the same kind runs first, untimed, so that dbt has compiled the macros.
+    second: bool = False
+
+
 class Project:
     """A dbt project of one contender. Only ours have the package installed."""
 
-    def __init__(self, folder: Path, contender: Contender, models: int, memory: str | None) -> None:
+    def __init__(self, folder: Path, contender: Contender, setup: Setup) -> None:
+        models, memory, second = setup
         self.folder, self.contender = folder, contender
         self.database, self.feed = folder / "bench.duckdb", folder / "raw.duckdb"
         self.names = ["m"] if models == 1 else [f"m{number}" for number in range(models)]
         (folder / "models").mkdir(parents=True)
         for name in self.names:
             sql = contender.model(CHECKPOINT) if models == 1 else contender.model()
-            (folder / "models" / f"{name}.sql").write_text(sql)
+            after = "-- depends_on: {{ ref('first') }}\n" if second else ""
+            (folder / "models" / f"{name}.sql").write_text(after + sql)
+        if second:
+            (folder / "models" / "first.sql").write_text(contender.small_model())
         self._write_settings(memory)
         if contender.ours:
             installed = folder / "dbt_packages" / "dbt_ingest"
             installed.mkdir(parents=True)
-            for part in PACKAGE_PARTS:
-                (installed / part).symlink_to(PACKAGE / part)
+            for part in package.parts():
+                (installed / part.name).symlink_to(part)
         if contender != DLT:
             # Later commands then parse partially, as a user's do.
             self._execute([DBT, "parse", "--quiet"])
@@ -79,8 +90,8 @@ class Project:
     def _dbt_seconds(self) -> tuple[float, float]:
         """The models' time, and the part of it that they waited for the database."""
         results = json.loads((self.folder / "target" / "run_results.json").read_text())["results"]
-        models = [each for each in results if each["unique_id"].startswith("model.")]
-        log = (self.folder / "logs" / "dbt.log").read_text().partition("Began running node")[2]
+        models = [each for each in results if each["unique_id"].startswith(TIMED)]
+        log = (self.folder / "logs" / "dbt.log").read_text().partition(f"running node {TIMED}")[2]
         waits = re.findall(r"SQL status: .* in ([\d.]+) seconds", log)
         return sum(each["execution_time"] for each in models), sum(map(float, waits))
 

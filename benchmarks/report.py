@@ -32,6 +32,8 @@ def targets_of(name: str) -> list[Target]:
         *(beside(each, "merge", 0.25) for each in BATCHES if name == "cdc_merge"),
         beside("first build", "delete+insert", 1.15),
         beside("first build, keys shuffled", "delete+insert", 1.15),
+        beside("first build, second model", "delete+insert", 1.15),
+        *(beside(f"{each}, second model", "delete+insert", 1.25) for each in BATCHES),
         own("nothing new", "first build", 0.25),
         own("nothing new after bulk", "bulk first build", 0.25),
         beside("100 tiny models", "delete+insert", 1.5, WHOLE),

@@ -29,6 +29,9 @@ def first_build(bench: Bench, rows: int) -> None:
     bench.measure("first build", Feed(rows), dict.fromkeys(projects))
     projects = bench.projects(*OURS, DELETE_INSERT)
     bench.measure("first build, keys shuffled", Feed(rows, shuffled=True), dict.fromkeys(projects))
+    # With updates and deletes in it, a first build has to order its rows.
+    projects = bench.projects(CDC_MERGE, DLT)
+    bench.measure("first build, with changes", Feed(rows, rows // 10), dict.fromkeys(projects))
 
 
 def reload(bench: Bench, rows: int) -> None:
@@ -43,6 +46,14 @@ def batches(bench: Bench, rows: int) -> None:
     # Only these two order a key's events by their sequence.
     starts = built(bench, bench.projects(CDC_MERGE, DLT), Feed(rows))
     bench.measure("large batch, keys repeat", Feed(rows, rows // 10, repeating=True), starts)
+
+
+def second_model(bench: Bench, rows: int) -> None:
+    projects = bench.projects(*OURS, DELETE_INSERT, second=True)
+    bench.measure("first build, second model", Feed(rows), dict.fromkeys(projects))
+    starts = built(bench, projects, Feed(rows))
+    bench.measure("large batch, second model", Feed(rows, rows // 10), starts)
+    bench.measure("small batch, second model", Feed(rows, rows // 1000), starts)
 
 
 def nothing_new(bench: Bench, rows: int) -> None:
@@ -92,6 +103,7 @@ WORKLOADS: list[Callable[[Bench, int], None]] = [
     first_build,
     reload,
     batches,
+    second_model,
     nothing_new,
     many_models,
     long_history,

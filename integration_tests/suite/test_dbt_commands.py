@@ -100,3 +100,30 @@ def test_retry_repeats_a_failed_backfill_as_a_backfill(project):
     project.model("inc", "select * from {src}", **trio.config("inc"))
     project.run("retry")
     assert project.rows("inc", "id") == [(1,), (5,)]
+
+
+def test_the_hooks_leave_no_transaction_open_for_those_of_a_later_package(project):
+    audit = project.create_source("audit", "hook varchar")
+    hooks = {
+        hook: f"insert into {audit} values ('{hook}')" for hook in ["on-run-start", "on-run-end"]
+    }
+    project.write("dbt_packages/later/dbt_project.yml", {"name": "later", **hooks})
+    installed = [{"local": f"dbt_packages/{name}"} for name in ("dbt_ingest", "later")]
+    project.write("packages.yml", {"packages": installed})
+    project.model("m", "select 1 as id", materialized="full_load", meta={"ready_after": "tests"})
+    project.write("tests/passes.sql", "select 1 as one where false -- {{ ref('m') }}")
+    # The hooks only read for a model without a mark, and once the ledger is there.
+    for command in ("test", "run", "run"):
+        project.run(command)
+    found = project.sql(f"select hook, count(*) from {audit} group by hook order by hook")
+    assert found == [("on-run-end", 3), ("on-run-start", 3)]
+
+
+@pytest.mark.only("duckdb", reason="a setting of DuckDB")
+def test_a_connection_that_sorts_downwards_is_refused(project):
+    trio.create(project, 1)
+    project.model("plain", "select 1 as id", materialized="table")
+    project.set_profile(extra={"settings": {"default_order": "desc"}})
+    assert "default_order" in project.run(ok=False).log
+    project.run("run", "--select", "plain")
+    assert list(project.relations()) == ["plain"]

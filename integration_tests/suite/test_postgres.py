@@ -11,7 +11,9 @@ from pathlib import Path
 
 import pytest
 
+from harness import injector, trio
 from harness.invocation import ENVIRONMENT
+from harness.operations import operate
 
 pytestmark = pytest.mark.only("postgres")
 
@@ -243,3 +245,37 @@ def test_two_spellings_of_a_key_are_one_key_also_beside_nulls(project, large):
             project.sql(f"insert into {source} values {rows.format(*pair)}", native=True)
         project.run()
         assert [project.rows(f"m{n}", "seq") for n in range(len(spellings))] == [right] * 4
+
+
+@pytest.mark.parametrize("pre_hook", [{"sql": "select 1", "transaction": False}, "commit"])
+def test_a_load_has_its_transaction_after_a_hook_that_commits(project, pre_hook):
+    trio.create(project, 1, pre_hook=pre_hook)
+    project.run()
+    trio.add(project, 2)
+    trio.write(project, pre_hook=pre_hook, post_hook="select no_such_column")
+    trio.assert_failed(project.run(ok=False), "no_such_column")
+    trio.assert_ids(project, 1)
+
+
+def test_an_operation_has_a_transaction(project):
+    for value in (1, 2):
+        project.model("m", f"select {value} as v", materialized="full_load")
+        project.run()
+    with injector.failing_after({}) as whole:
+        operate(project, "rollback", model="m")
+    project.run()
+    ran = whole.statements[injector.COMMAND]
+    swap = next(n for n, statement in enumerate(ran, 1) if "create or replace view" in statement)
+    with injector.failing_after({injector.COMMAND: swap}):
+        operate(project, "rollback", model="m", ok=False)
+    assert project.rows("m") == [(2,)]
+
+
+def test_a_profile_without_transactions_is_refused(project):
+    trio.create(project, 1)
+    project.run()
+    trio.add(project, 2)
+    project.set_profile(extra={"autocommit": True})
+    assert "Remove autocommit" in project.run(ok=False).log
+    assert "inc: the profile" in operate(project, "rewind", model="inc", to=0, ok=False).log
+    trio.assert_ids(project, 1)

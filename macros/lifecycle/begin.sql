@@ -22,6 +22,8 @@
     {% do run_hooks(pre_hooks, inside_transaction=false) %}
     {% set cursor = dbt_ingest.open_ledger(name, relation) %}
     {% do run_hooks(pre_hooks, inside_transaction=true) %}
+    {# A hook may have committed, and so given up the lock. #}
+    {% do dbt_ingest.lock_relation(relation) if pre_hooks %}
     {% if config.get('sql_header') %}
         {% do dbt_ingest.run_sql(config.get('sql_header')) %}
     {% endif %}

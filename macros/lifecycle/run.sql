@@ -3,6 +3,7 @@
     {% if execute and dbt_ingest.has_dialect() and flags.WHICH in ('run', 'build', 'retry', 'seed', 'snapshot') %}
         {% set nodes = dbt_ingest.selected_ingest_nodes() %}
         {% do dbt_ingest.warn_of_idle_requests(nodes) %}
+        {% do dbt_ingest.check_connection(dbt_ingest.dataset_name(nodes[0])) if nodes %}
         {% set created = [] %}
         {% for node in dbt_ingest.nodes_marked_by_hooks() if dbt_ingest.ensure_mark_ledger(node) %}
             {% do adapter.commit() %}
@@ -12,9 +13,8 @@
             {% do adapter.commit() %}
             {% do created.append(home) %}
         {% endfor %}
-        {% if created %}
-            {% do dbt_ingest.refresh_views() %}
-        {% endif %}
+        {% do dbt_ingest.refresh_views() if created %}
+        {% do dbt_ingest.end_transaction() %}
     {% endif %}
     {% do return('') %}
 {% endmacro %}
@@ -44,8 +44,19 @@
             {% do dbt_ingest.record_failure(graph.nodes[result.node.unique_id], result) %}
         {% endfor %}
         {% do dbt_ingest.mark_tested_models(results) if not dbt_ingest.is_trial_run() %}
+        {% do dbt_ingest.end_transaction() if results %}
     {% endif %}
     {% do return('') %}
+{% endmacro %}
+
+
+{# A read opens a transaction too. dbt would roll it back, and with it the hooks of the packages after ours. #}
+{% macro end_transaction() %}
+    {% if dbt_ingest.engine().transactions %}
+        {# dbt refuses to commit when none is open. #}
+        {% do dbt_ingest.run_sql('select 1') %}
+        {% do adapter.commit() %}
+    {% endif %}
 {% endmacro %}
 
 

@@ -52,6 +52,14 @@
 {% macro default__ingest_check_engine_config(load) %}{% endmacro %}
 
 
+{# Refuses connection settings under which the package's SQL would be wrong. Called once in a run. #}
+{% macro check_connection(name) %}
+    {% do adapter.dispatch('ingest_check_connection', 'dbt_ingest')(name) %}
+{% endmacro %}
+
+{% macro default__ingest_check_connection(name) %}{% endmacro %}
+
+
 {# Keeps other dbt processes off the relation until this transaction ends. #}
 {% macro lock_relation(relation) %}
     {% do adapter.dispatch('ingest_lock_relation', 'dbt_ingest')(relation) %}

@@ -13,6 +13,14 @@
 {% endmacro %}
 
 
+{% macro duckdb__ingest_check_connection(name) %}
+    {% if dbt_ingest.fetch_row('select n from range(2) as numbers (n) order by n limit 1').n %}
+        {% do dbt_ingest.fail(name, "DuckDB's default_order is descending, which would reverse the order of changes."
+            ~ ' Remove it from the settings in profiles.yml.') %}
+    {% endif %}
+{% endmacro %}
+
+
 {% macro duckdb__ingest_source_snapshot(load) %}
     {% set snapshots = [] %}
     {% for upstream in dbt_ingest.upstream_relations() | unique(attribute='database')

@@ -11,8 +11,21 @@
 {% endmacro %}
 
 
+{% macro postgres__ingest_check_connection(name) %}
+    {% if target.get('autocommit') %}
+        {% do dbt_ingest.fail(name, 'the profile sets autocommit, and on PostgreSQL a load needs a transaction.'
+            ~ ' Remove autocommit, or run this model with another target.') %}
+    {% endif %}
+{% endmacro %}
+
+
+{#
+    dbt-postgres leaves BEGIN to its driver, which sends it once for each connection. Whatever follows a
+    commit, as in an operation or after a hook with `transaction: false`, would run without a transaction.
+#}
 {% macro postgres__ingest_lock_relation(relation) %}
-    {% do dbt_ingest.run_sql('select pg_advisory_xact_lock(hashtextextended('
+    {% do dbt_ingest.postgres__ingest_check_connection(relation.identifier) %}
+    {% do dbt_ingest.run_sql('begin; select pg_advisory_xact_lock(hashtextextended('
         ~ dbt_ingest.literal('dbt_ingest ' ~ relation.schema | lower ~ '.' ~ relation.identifier | lower) ~ ', 0))') %}
 {% endmacro %}
 

@@ -279,3 +279,26 @@ def test_a_profile_without_transactions_is_refused(project):
     assert "Remove autocommit" in project.run(ok=False).log
     assert "inc: the profile" in operate(project, "rewind", model="inc", to=0, ok=False).log
     trio.assert_ids(project, 1)
+
+
+def test_a_version_that_a_hook_committed_before_a_failure_is_still_guarded(project):
+    def load(sql, ok, **config):
+        project.model("m", sql, materialized="full_load", meta={"keep_versions": 1}, **config)
+        return project.run("run", "--select", "m", ok=ok)["m"]
+
+    load("select 1 as v", True)
+    load("select 2 as v", False, post_hook=["select 1; commit", "select no_such_column"])
+    assert "allow_empty" in load("select 3 as v where false", False).message
+    assert project.rows("m") == [(2,)]
+    assert load("select 4 as v", True).message == "FULL 1 row (was 1)"
+    assert len([name for name in project.relations() if name.startswith("m__v")]) == 1
+
+
+def test_a_refresh_takes_a_key_from_uuid_to_text_and_back(project):
+    project.create_source("src", trio.COLUMNS)
+    trio.add(project, 1, 2)
+    for kind in ("uuid", "text", "uuid"):
+        key = f"cast(cast(md5(v) as uuid) as {kind})"
+        trio.write(project, f"select {key} as id, v, n, op from {{src}}")
+        project.run("run", "--full-refresh")
+        trio.assert_rows(project, "v, pg_typeof(id)::text", [("v1", kind), ("v2", kind)])

@@ -20,10 +20,10 @@
     {% do dbt_ingest.check_engine_config(load) %}
 
     {% do run_hooks(pre_hooks, inside_transaction=false) %}
-    {% set cursor = dbt_ingest.open_ledger(name, relation) %}
+    {% do dbt_ingest.open_ledger(name, relation) if pre_hooks %}
     {% do run_hooks(pre_hooks, inside_transaction=true) %}
-    {# A hook may have committed, and so given up the lock. #}
-    {% do dbt_ingest.lock_relation(relation) if pre_hooks %}
+    {# Again after the hooks, as one may have committed and so given up the lock. #}
+    {% set cursor = dbt_ingest.open_ledger(name, relation) %}
     {% if config.get('sql_header') %}
         {% do dbt_ingest.run_sql(config.get('sql_header')) %}
     {% endif %}

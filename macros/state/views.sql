@@ -83,6 +83,7 @@
         {% set node = graph.nodes.get('model.dbt_ingest.' ~ name) %}
         {% set view = dbt_ingest.find_relation(dbt_ingest.node_relation(node)) if node else none %}
         {% if view and view.is_view %}
+            {% do dbt_ingest.lock_relation(view) %}
             {% do dbt_ingest.publish_view(name, view, view, select()) %}
             {% do adapter.commit() %}
         {% endif %}

@@ -2,6 +2,8 @@
 {% macro feed_state_sql(plan, load, theirs) %}
     {% do dbt_ingest.describe_feed(plan, load, theirs) %}
     {% do dbt_ingest.classify_source(load, theirs) %}
+    {# For the transaction that comes with it, in which scratch tables are planned. #}
+    {% do dbt_ingest.lock_relation(load.target) if load.steering.previous_key %}
     {% set log = dbt_ingest.open_event_log(load) %}
     {% do log.update(fresh=dbt_ingest.fresh_events_sql(load, log)) %}
     {% set events = '(' ~ dbt_ingest.events_in_scope_sql(load, log, none) ~ ')' %}

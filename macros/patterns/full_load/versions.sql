@@ -13,6 +13,11 @@
     {% endfor %}
     {# Someone else's view may be costly or broken, and holds no rows to protect. #}
     {% set live = existing and (existing.is_table or origin or present and dbt_ingest.is_published(load, present)) %}
+    {# A hook that commits, and a failure after it, leave the view on a version that the state does not list. #}
+    {% if existing and not live and tables and not prior.get('provisional') %}
+        {% set unlisted = dbt_ingest.discover_versions(load) | reject('in', tables) | list %}
+        {% set tables, live = tables + unlisted, unlisted and dbt_ingest.is_published(load, unlisted) %}
+    {% endif %}
     {% set versions = prior.get('versions', []) | selectattr('number', 'in', present) | list %}
     {% do load.update(
         old_state=prior,
@@ -43,7 +48,7 @@
 {% endmacro %}
 
 
-{# With the ledger lost, the version tables are found by name, so that none is overwritten or left behind. #}
+{# Where the ledger does not know them, the version tables are found by name, lest one be overwritten or left. #}
 {% macro discover_versions(load) %}
     {% set numbers = [] %}
     {% if load.existing or dbt_ingest.find_relation(dbt_ingest.version_relation(load.target, load.id)) %}

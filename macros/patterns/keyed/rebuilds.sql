@@ -15,15 +15,23 @@
         {% do return(none) %}
     {% endfor %}
 
-    {% set same_key = 'select 1 from ' ~ load.batch.relation
-        ~ ' as __fresh where ' ~ dbt_ingest.match_sql(load.batch.key, '__fresh', '__held') %}
+    {# PostgreSQL compares uuid with text only once both have one type. #}
+    {% set common = dbt_ingest.columns_on_both_sides(load, needed | map(attribute='id') | unique) %}
+    {% set fresh = dbt_ingest.aligned_sql(load.batch_columns,
+        common + dbt_ingest.other_columns(load.batch_columns, common)) %}
+    {% set held = dbt_ingest.aligned_sql(load.stored_columns,
+        common + dbt_ingest.other_columns(load.stored_columns, common)) %}
+    {% set key = dbt_ingest.filled_columns(dbt_ingest.same_columns(common, load.key), load.batch) %}
+    {% set same_key = 'select 1 from (select ' ~ fresh ~ ', __ingest_kind, __ingest_reasons from ' ~ load.batch.relation
+        ~ ') as __fresh where ' ~ dbt_ingest.match_sql(key, '__fresh', '__held') %}
     {# Under new code, a rejected row of the same version is the stored row as it now reads. #}
-    {% set restated = 'false' if load.same_code else dbt_ingest.match_sql(load.version, '__fresh', '__held') %}
+    {% set restated = 'false' if load.same_code
+        else dbt_ingest.match_sql(dbt_ingest.same_columns(common, load.version), '__fresh', '__held') %}
     {% set unchanged = load.same_code and load.stored_columns == load.columns %}
     {% set outranks = rules.outranks ~ (' or ' ~ rules.won_tie if rules.won_tie and unchanged else '') %}
     {% set newer = 'exists (' ~ same_key ~ ') and not exists (' ~ same_key
         ~ ' and case when __fresh.__ingest_reasons is null then not (' ~ outranks ~ ') else ' ~ restated ~ ' end)' %}
-    {% set count = dbt_ingest.count_rows(load.target ~ ' as __held where ' ~ newer) %}
+    {% set count = dbt_ingest.count_rows('(select ' ~ held ~ ' from ' ~ load.target ~ ') as __held where ' ~ newer) %}
     {% if not count %}
         {% do return(none) %}
     {% endif %}

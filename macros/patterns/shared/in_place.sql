@@ -8,8 +8,8 @@
         or load.settings.expect or load.settings.get('deleted_when') or not dbt_ingest.takes_unchecked_rows(load) %}
         {% do return(false) %}
     {% endif %}
-    {# A feed with anything but inserts is sure to repeat keys. #}
-    {% do return(not load.operation or not dbt_ingest.fetch_row(
+    {# A feed with anything but inserts is sure to repeat keys. Where one column is costly to read, just try. #}
+    {% do return(not (load.operation and dbt_ingest.engine().cheap_scans) or not dbt_ingest.fetch_row(
         'select 1 as found from (' ~ rows ~ ') as __fresh where __ingest_kind is distinct from 1 limit 1')) %}
 {% endmacro %}
 

@@ -156,10 +156,15 @@ def test_a_rollback_brings_back_the_earlier_mark_and_voids_partitions(orders):
 
 
 @pytest.mark.only("duckdb")
-def test_a_rollback_does_not_make_a_withdrawn_version_ready(orders):
-    orders.model("m", "select * from {src}", materialized="full_load")
+@pytest.mark.parametrize("by", ["an operation", "a hook", "a late hook"])
+def test_a_rollback_does_not_make_a_withdrawn_version_ready(orders, by):
+    hook = {"sql": "{{ dbt_ingest.mark_ready(ready=false) }}", "transaction": by == "a hook"}
+    hooks = [] if by == "an operation" else [hook]
+    orders.model("m", "select * from {src}", materialized="full_load", post_hook=hooks)
     orders.run("run", "-s", "m")
-    operate(orders, "mark_ready", model="m", ready=False)
+    if not hooks:
+        operate(orders, "mark_ready", model="m", ready=False)
+    orders.model("m", "select * from {src}", materialized="full_load")
     orders.run("run", "-s", "m")
     operate(orders, "rollback", model="m")
     assert "withdrawn" in refusal(orders, "m")

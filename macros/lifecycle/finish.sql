@@ -3,7 +3,11 @@
     counts; with `skipped` nothing was written, and nothing is recorded. The ledger is written last.
 #}
 {% macro finish_load(load, outcome) %}
+    {# For mark_ready, as a hook cannot reach the load. #}
+    {% do model.update(ingest_load_id=load.id) %}
     {% do run_hooks(post_hooks, inside_transaction=true) %}
+    {# A hook may have committed. #}
+    {% do dbt_ingest.lock_relation(load.target) if post_hooks %}
     {% if not outcome.skipped %}
         {% do apply_grants(outcome.relation, config.get('grants'), should_revoke=load.existing is not none) %}
         {% do dbt_ingest.write_docs(outcome.relation) %}

@@ -98,8 +98,9 @@
         {% do return(false) %}
     {% endif %}
     {# A rollback finds a version's mark by its load, and must find a withdrawal too. #}
-    {% if ours and not own %}
-        {% do mark.update(load_id=dbt_ingest.load_history(relation).committed.get('load_id')) %}
+    {% if ours %}
+        {% do mark.update(load_id=model.get('ingest_load_id')
+            if own else dbt_ingest.load_history(relation).committed.get('load_id')) %}
     {% endif %}
     {% if node.resource_type == 'source' or not mark.is_ready %}
         {% do return(true) %}

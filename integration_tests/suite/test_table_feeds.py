@@ -52,6 +52,25 @@ def test_delta(project):
     assert mirror.rows_read() == 1 + 3 + 2
 
 
+@pytest.mark.only("spark")
+def test_a_delta_table_that_was_made_anew_is_not_read_on_from_the_old_version(project):
+    def create(how: str, rows: int) -> str:
+        feed = "tblproperties (delta.enableChangeDataFeed = true)"
+        return f"{how} table {{t}} using delta {feed} as select id, '{how}' as v from range({rows})"
+
+    mirror = Mirror(project)
+    mirror.change(create("create", 3))
+    mirror.load()
+    # This keeps the table's history, so the feed goes on.
+    mirror.change(create("replace", 4))
+    mirror.load()
+    mirror.change("drop table {t}", create("create", 2), *["update {t} set v = v || '!'"] * 2)
+    assert "not the table that it read" in project.run("run", "-s", "m", ok=False)["m"].message
+    mirror.load("--full-refresh", "--vars", "{ingest_force: [m]}")
+    mirror.change("delete from {t} where id = 0")
+    mirror.load()
+
+
 @pytest.mark.only("ducklake")
 def test_ducklake(project):
     """With this many rows DuckLake writes files, and reports a transaction's own steps."""

@@ -11,6 +11,7 @@
     {% do return({
         'start': starts | max | int,
         'latest': history[0].version | int,
+        'id': local_md5(dbt_ingest.fetch_row('describe detail ' ~ relation.render()).id),
         'shares_versions': false,
         'rows': relation.render() ~ ' version as of <version>',
         'changes': '(select *, _commit_version as __ingest_version, _change_type as __ingest_change from table_changes('

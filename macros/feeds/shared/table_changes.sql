@@ -24,7 +24,7 @@
     {% endfor %}
 
     {% set start = [feed.start, start or 0] | max %}
-    {% set loaded = dbt_ingest.loaded_version(version_column) %}
+    {% set loaded = dbt_ingest.loaded_version(version_column, reading, feed) %}
     {% if [start, loaded or 0] | max > feed.latest %}
         {% do dbt_ingest.fail_reader(reading.reader,
             'is to go on from version ' ~ [start, loaded or 0] | max ~ ' of ' ~ relation
@@ -39,6 +39,7 @@
         {% do dbt_ingest.warn(model.name, gap) %}
         {% set sql = dbt_ingest.load_note(gap) ~ '\n' ~ sql %}
     {% endif %}
+    {% set sql = dbt_ingest.feed_id_note(feed.id) ~ '\n' ~ sql if feed.id else sql %}
     {% do return('select * from (\n' ~ sql ~ '\n) as changes' ~ (' where false' if relation.limit == 0 else '')) %}
 {% endmacro %}
 
@@ -90,7 +91,7 @@ from (select * from {{ from_sql }}) as versioned
     The version that the calling model has loaded, or none if this run reads from the start. Neither
     engine turns a filter on the version into a range of the feed, so the reader must know it.
 #}
-{% macro loaded_version(version_column) %}
+{% macro loaded_version(version_column, reading, feed) %}
     {% if (dbt_ingest.caller_setting('watermark') or '') | lower != version_column %}
         {% do return(none) %}
     {% endif %}
@@ -101,6 +102,11 @@ from (select * from {{ from_sql }}) as versioned
         and not (requests.refresh or requests.backfill or state.get('provisional')) %}
     {% if not resumes or state.get('row_count') not in (none, dbt_ingest.count_rows(this)) %}
         {% do return(none) %}
+    {% endif %}
+    {% if feed.id and state.get('feed_ids') and feed.id not in state.feed_ids %}
+        {% do dbt_ingest.fail_reader(reading.reader, 'finds that ' ~ reading.relation
+            ~ ' is not the table that it read before, so the loaded versions mean nothing there.'
+            ~ " Run with --full-refresh --vars '{ingest_force: [" ~ model.name ~ "]}'.") %}
     {% endif %}
     {% do return(state.watermark | int) %}
 {% endmacro %}

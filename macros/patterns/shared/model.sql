@@ -16,6 +16,10 @@
     {% for note in modules.re.findall('/\\*ingest_note ("[^*]*")\\*/', sql) %}
         {% do load.notes.append(fromjson(note)) %}
     {% endfor %}
+    {# They go with the watermark, which a backfill or a replay leaves alone. #}
+    {% set feed_ids = load.prior.get('feed_ids') if load.backfill or load.replay
+        else modules.re.findall('/\\*ingest_feed (\\w+)\\*/', sql) %}
+    {% do load.state.update(feed_ids=feed_ids) if feed_ids %}
 {% endmacro %}
 
 
@@ -72,4 +76,10 @@
 {# A SQL comment whose text the load copies into its ledger row. Escaped, so that no text can end it. #}
 {% macro load_note(text) %}
     {% do return('/*ingest_note ' ~ tojson(text | string) | replace('*', '\\u002a') | replace('$', '\\u0024') ~ '*/') %}
+{% endmacro %}
+
+
+{# A SQL comment by which the load's state remembers which table a reader followed. #}
+{% macro feed_id_note(id) %}
+    {% do return('/*ingest_feed ' ~ id ~ '*/') %}
 {% endmacro %}

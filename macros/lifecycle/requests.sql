@@ -75,3 +75,8 @@
         {% endfor %}
     {% endfor %}
 {% endmacro %}
+
+
+{% macro is_trial_run() %}
+    {% do return(true if flags.EMPTY or invocation_args_dict.get('sample') else false) %}
+{% endmacro %}

@@ -9,8 +9,7 @@
         'ledger_retention': ledger_retention, 'snapshot_retention': snapshot_retention
     }) %}
     {# `dbt compile` and `dbt test` render hooks too, and a trial run changes nothing. #}
-    {% set trial = flags.EMPTY or invocation_args_dict.get('sample') %}
-    {% if execute and flags.WHICH in ('run-operation', 'run', 'build', 'retry') and not trial %}
+    {% if execute and flags.WHICH in ('run-operation', 'run', 'build', 'retry') and not dbt_ingest.is_trial_run() %}
         {% set job = dbt_ingest.compaction_job(options) %}
         {% if job.in_load %}
             {% do dbt_ingest.after_load(dbt_ingest.run_compaction, job) %}

@@ -33,10 +33,3 @@ macros:
 
   - name: deleted_key_sql
     description: The `_previous_key` that means "the key that was deleted at this event's own sequence".
-
-  - name: load_note
-    description: A SQL comment whose text each load of the model copies into the `message` of its ledger row.
-    arguments:
-      - name: text
-        type: string
-        description: The text to record.

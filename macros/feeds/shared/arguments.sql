@@ -64,10 +64,5 @@
 
 {# A cdc_merge setting of the model that calls the reader, or none. #}
 {% macro caller_setting(name) %}
-    {% if model.config.materialized != 'cdc_merge' %}
-        {% do return(none) %}
-    {% endif %}
-    {% set value = (model.config.get('meta') or {}).get(name) %}
-    {% do return(model.config.get(name) if value is none and model.unrendered_config.get(name) is not none
-        else value) %}
+    {% do return(dbt_ingest.node_setting(model, name) if model.config.materialized == 'cdc_merge' else none) %}
 {% endmacro %}

@@ -11,8 +11,7 @@
         {% do dbt_ingest.fail_reader('bootstrap_changes', 'got continuity=' ~ continuity | pprint
             ~ '. With this sequence, use ' ~ choices | join(' or ') ~ '.') %}
     {% endif %}
-    {% if continuity == 'unchecked' or flags.EMPTY or invocation_args_dict.get('sample')
-        or dbt_ingest.is_past_boundary(sources, edge) %}
+    {% if continuity == 'unchecked' or dbt_ingest.is_trial_run() or dbt_ingest.is_past_boundary(sources, edge) %}
         {% do return(none) %}
     {% endif %}
     {% set reach = dict(edge, values=[edge['values'][0] ~ ' + 1']) if continuity == 'consecutive' else edge %}

@@ -36,11 +36,6 @@
 {% endmacro %}
 
 
-{% macro name_list(names) %}
-    {% do return(names.split(',') | map('trim') | list if names is string else names or []) %}
-{% endmacro %}
-
-
 {# The columns of `side` (its `name` and `columns`) that `option` names. #}
 {% macro reconciled_columns(plan, option, names, side) %}
     {% set found = [] %}

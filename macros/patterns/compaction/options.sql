@@ -17,11 +17,10 @@
     {% if problems %}
         {% do dbt_ingest.fail('compact', problems | join('\n')) %}
     {% endif %}
-    {% set zorder_by = given.zorder_by or [] %}
     {% do return(dict(
         given,
         model=[given.model] if given.model is string else given.model,
-        zorder_by=zorder_by.split(',') | map('trim') | list if zorder_by is string else zorder_by
+        zorder_by=dbt_ingest.name_list(given.zorder_by)
     )) %}
 {% endmacro %}
 

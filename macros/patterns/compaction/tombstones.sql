@@ -67,7 +67,7 @@
 {# Only for a model whose state `expires`: a load has then seen the setting, and later loads heed a horizon. #}
 {% macro old_tombstone_sql(node) %}
     {% set name = dbt_ingest.dataset_name(node) %}
-    {% set retention = (node.config.meta or {}).get('tombstone_retention') or node.config.get('tombstone_retention') %}
+    {% set retention = dbt_ingest.node_setting(node, 'tombstone_retention') %}
     {% if not retention %}
         {% do return('false') %}
     {% endif %}

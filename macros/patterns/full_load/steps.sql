@@ -1,8 +1,3 @@
-{% macro full_load_settings() %}
-    {% do return(dbt_ingest.read_settings()) %}
-{% endmacro %}
-
-
 {# `verify`, if given, is a macro that gets the load once `load.candidate` is built, and may stop it. #}
 {% macro publish_version(load, sql, label='FULL', verify=none) %}
     {% do dbt_ingest.open_model(load, sql) %}

@@ -26,7 +26,7 @@
         {% if wanted %}
             {% do problems.append(setting ~ ' is ' ~ value | pprint ~ '. Set it to ' ~ wanted ~ '.') %}
         {% elif spec[0] in ('columns', 'flag_or_columns') and value is string %}
-            {% set value = value.split(',') | map('trim') | list %}
+            {% set value = dbt_ingest.name_list(value) %}
         {% endif %}
         {% do settings.update({setting: spec[1] if value is none else value}) %}
     {% endfor %}

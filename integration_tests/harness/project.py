@@ -74,6 +74,10 @@ class Project:
     def source(self, name: str) -> str:
         return f"{self.database.source_schema}.{name}"
 
+    def qualified(self, table: str) -> str:
+        """The name that dbt's connection finds, whose default catalog may be another."""
+        return f"{self.database.catalog}.{table}" if self.database.catalog else table
+
     def relation(self, name: str) -> str:
         return f"{self.schema}.{name}"
 

@@ -103,7 +103,7 @@ def test_retry_repeats_a_failed_backfill_as_a_backfill(project):
 
 
 def test_the_hooks_leave_no_transaction_open_for_those_of_a_later_package(project):
-    audit = project.create_source("audit", "hook varchar")
+    audit = project.qualified(project.create_source("audit", "hook varchar"))
     hooks = {
         hook: f"insert into {audit} values ('{hook}')" for hook in ["on-run-start", "on-run-end"]
     }

@@ -76,7 +76,7 @@ def test_skipped_boundary_rows_are_still_judged_and_counted(project):
     known = project.create_source("known", "id int", [(n,) for n in range(9)])
     meta = {
         "watermark": "loaded",
-        "expect": {"known": f"id in (select id from {known})"},
+        "expect": {"known": f"id in (select id from {project.qualified(known)})"},
         "max_quarantine_ratio": 0.2,
     }
     project.model(

@@ -20,6 +20,7 @@ class Database(ABC):
     """One project's part of an engine: a schema for its models and another for its sources."""
 
     target: str
+    catalog: str | None = None  # where an engine has several
     schema = "analytics"
     source_schema = "raw"
     options = ProfileOptions()

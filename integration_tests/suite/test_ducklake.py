@@ -1,4 +1,4 @@
-"""What is particular to DuckLake: partitions and snapshots."""
+"""What is particular to DuckLake: partitions, snapshots and commits that race."""
 
 import pytest
 
@@ -17,3 +17,19 @@ def test_partitioning_is_honoured_and_a_backfill_records_the_snapshot(project):
     [(snapshot,)] = project.rows("_ingest_ledger", "source_snapshot")
     version = snapshot.removeprefix(f"{lake}@")
     assert project.sql(f"select count(*) from raw.src at (version => {version})") == [(100,)]
+
+
+@pytest.mark.parametrize(
+    ("setting", "retries"),
+    [("threads = 1", 100), ("ducklake_max_retry_count = 3", 3), ("lock_configuration = true", 10)],
+)
+def test_a_load_gets_more_retries_of_its_commit_unless_the_user_decides(project, setting, retries):
+    # The profile's own settings would be sent again after the lock.
+    project.set_profile(extra={"settings": {}})
+    project.configure({"on-run-start": f"set {setting}"})
+    sql = "select current_setting('ducklake_max_retry_count') as retries"
+    project.model("m", sql, materialized="full_load")
+    project.model("later", sql + " from {{ ref('m') }}", materialized="table")
+    project.run()
+    assert project.rows("m") == [(retries,)]
+    assert project.rows("later") == [(min(retries, 10),)]

@@ -60,7 +60,7 @@
 {% macro default__ingest_check_connection(name) %}{% endmacro %}
 
 
-{# Keeps other dbt processes off the relation until this transaction ends. #}
+{# Keeps other dbt processes off the relation until this transaction ends, as far as the engine can. #}
 {% macro lock_relation(relation) %}
     {% do adapter.dispatch('ingest_lock_relation', 'dbt_ingest')(relation) %}
 {% endmacro %}

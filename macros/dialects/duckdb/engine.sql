@@ -21,6 +21,19 @@
 {% endmacro %}
 
 
+{#
+    DuckLake has no lock. Any two commits race for the next snapshot, and with many threads a load can lose
+    all ten retries. So this connection gets more, unless the user has chosen. The pauses add up to a minute.
+#}
+{% macro duckdb__ingest_lock_relation(relation) %}
+    {% if adapter.is_ducklake(relation) and 3 == dbt_ingest.count_rows("duckdb_settings() where name || '=' || value"
+        ~ " in ('ducklake_max_retry_count=10', 'ducklake_retry_backoff=1.5', 'lock_configuration=false')") %}
+        {% do dbt_ingest.run_sql([
+            'set session ducklake_max_retry_count = 100', 'set session ducklake_retry_backoff = 1.03']) %}
+    {% endif %}
+{% endmacro %}
+
+
 {% macro duckdb__ingest_source_snapshot(load) %}
     {% set snapshots = [] %}
     {% for upstream in dbt_ingest.upstream_relations() | unique(attribute='database')

@@ -42,6 +42,7 @@ _QUICK = {
         r"test_case\[incremental_load-(upsert|keyless|soft_delete|new_columns|types_widen)",
         r"test_case\[(full_load-replaces|recovery-touched)",
         r"test_spark\.py",
+        "test_a_delta_table_that_was_made_anew",
     ],
 }
 

@@ -64,7 +64,9 @@ def test_a_delta_table_that_was_made_anew_is_not_read_on_from_the_old_version(pr
     # This keeps the table's history, so the feed goes on.
     mirror.change(create("replace", 4))
     mirror.load()
-    mirror.change("drop table {t}", create("create", 2), *["update {t} set v = v || '!'"] * 2)
+    assert mirror.rows_read() == 3 + 4
+    mirror.change("drop table {t}", create("create", 2), "update {t} set v = v || '!'")
+    mirror.change(create("replace", 1))
     assert "not the table that it read" in project.run("run", "-s", "m", ok=False)["m"].message
     mirror.load("--full-refresh", "--vars", "{ingest_force: [m]}")
     mirror.change("delete from {t} where id = 0")

@@ -2,7 +2,8 @@
     The change feed that the engine keeps for a table, or none if it keeps none in that `format`:
 
     start, latest    the first version from which every change is on record, and the newest
-    id               optional: a word that differs in a table that was made anew and counts its versions again
+    ids              optional: words of which a table that was made anew, and counts its versions again, has none.
+                     The first two are remembered, and one must still be there at the next load
     shares_versions  whether other tables' commits add versions too
     rows             the table as it was at <version>
     changes          its changes from version <first> to <last>, both included, with

@@ -8,10 +8,15 @@
         and modules.re.search('enablechangedatafeed\\W+true', commit.operationparameters | string | lower) %}
         {% do starts.append(commit.version) %}
     {% endfor %}
+    {# Both, as REPLACE changes the table's id, and a copy of its log changes the times of its commits. #}
+    {% set ids = [local_md5(dbt_ingest.fetch_row('describe detail ' ~ relation.render()).id)] %}
+    {% for commit in history %}
+        {% do ids.append(local_md5(relation.render() ~ ' ' ~ commit.version ~ ' ' ~ commit.timestamp)) %}
+    {% endfor %}
     {% do return({
         'start': starts | max | int,
         'latest': history[0].version | int,
-        'id': local_md5(dbt_ingest.fetch_row('describe detail ' ~ relation.render()).id),
+        'ids': ids,
         'shares_versions': false,
         'rows': relation.render() ~ ' version as of <version>',
         'changes': '(select *, _commit_version as __ingest_version, _change_type as __ingest_change from table_changes('

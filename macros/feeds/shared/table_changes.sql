@@ -24,7 +24,7 @@
     {% endfor %}
 
     {% set start = [feed.start, start or 0] | max %}
-    {% set loaded = dbt_ingest.loaded_version(version_column, reading, feed) %}
+    {% set loaded = dbt_ingest.loaded_version(version_column, reading, feed, start) %}
     {% if [start, loaded or 0] | max > feed.latest %}
         {% do dbt_ingest.fail_reader(reading.reader,
             'is to go on from version ' ~ [start, loaded or 0] | max ~ ' of ' ~ relation
@@ -39,7 +39,7 @@
         {% do dbt_ingest.warn(model.name, gap) %}
         {% set sql = dbt_ingest.load_note(gap) ~ '\n' ~ sql %}
     {% endif %}
-    {% set sql = dbt_ingest.feed_id_note(feed.id) ~ '\n' ~ sql if feed.id else sql %}
+    {% set sql = dbt_ingest.feed_ids_note(feed.ids[:2]) ~ '\n' ~ sql if feed.ids else sql %}
     {% do return('select * from (\n' ~ sql ~ '\n) as changes' ~ (' where false' if relation.limit == 0 else '')) %}
 {% endmacro %}
 
@@ -91,7 +91,7 @@ from (select * from {{ from_sql }}) as versioned
     The version that the calling model has loaded, or none if this run reads from the start. Neither
     engine turns a filter on the version into a range of the feed, so the reader must know it.
 #}
-{% macro loaded_version(version_column, reading, feed) %}
+{% macro loaded_version(version_column, reading, feed, start) %}
     {% if (dbt_ingest.caller_setting('watermark') or '') | lower != version_column %}
         {% do return(none) %}
     {% endif %}
@@ -103,7 +103,9 @@ from (select * from {{ from_sql }}) as versioned
     {% if not resumes or state.get('row_count') not in (none, dbt_ingest.count_rows(this)) %}
         {% do return(none) %}
     {% endif %}
-    {% if feed.id and state.get('feed_ids') and feed.id not in state.feed_ids %}
+    {# A load that is behind `start` reads the table whole, which is right for any table. #}
+    {% if feed.ids and state.get('feed_ids') and state.watermark | int >= start
+        and not state.feed_ids | select('in', feed.ids) | list %}
         {% do dbt_ingest.fail_reader(reading.reader, 'finds that ' ~ reading.relation
             ~ ' is not the table that it read before, so the loaded versions mean nothing there.'
             ~ " Run with --full-refresh --vars '{ingest_force: [" ~ model.name ~ "]}'.") %}

@@ -18,7 +18,7 @@
     {% endfor %}
     {# They go with the watermark, which a backfill or a replay leaves alone. #}
     {% set feed_ids = load.prior.get('feed_ids') if load.backfill or load.replay
-        else modules.re.findall('/\\*ingest_feed (\\w+)\\*/', sql) %}
+        else (modules.re.findall('/\\*ingest_feed ([\\w ]+)\\*/', sql) | join(' ')).split() %}
     {% do load.state.update(feed_ids=feed_ids) if feed_ids %}
 {% endmacro %}
 
@@ -80,6 +80,6 @@
 
 
 {# A SQL comment by which the load's state remembers which table a reader followed. #}
-{% macro feed_id_note(id) %}
-    {% do return('/*ingest_feed ' ~ id ~ '*/') %}
+{% macro feed_ids_note(ids) %}
+    {% do return('/*ingest_feed ' ~ ids | join(' ') ~ '*/') %}
 {% endmacro %}

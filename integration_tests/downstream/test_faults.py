@@ -65,9 +65,9 @@ def test_feeds_and_followers_heal(new_project, transactions, request):
     with new_project(disable_transactions=not transactions) as project:
         shop = Shop(project, option("seed"))
 
-        def fail(names, point):
+        def fail(names, point, has_changes=True):
             failed = load_failing(shop, names, point)
-            assert failed or isinstance(point, int)
+            assert failed or isinstance(point, int) or not has_changes
             shop.read_feeds(names, failed=failed)
 
         def follow_all(may_rebuild):
@@ -81,7 +81,8 @@ def test_feeds_and_followers_heal(new_project, transactions, request):
             shop.load(shop.parents)
             shop.read_feeds(shop.parents)
             for point in story[::-1]:
-                fail(followers, point)
+                # A load may have fewer writes than the number, and leave nothing for the next.
+                fail(followers, point, has_changes=not isinstance(story[-1], int))
             follow_all(may_rebuild=False)
 
             for point in story:

@@ -20,7 +20,7 @@ export DO_NOT_TRACK := 1
 
 .PHONY: demo test test-project lint test-engines test-postgres test-ducklake test-spark \
 	test-slow test-warehouse test-faults test-cli test-debezium compare bench bench-derived bench-growth bench-postgres bench-spark \
-	bench-files install install-engines lock
+	bench-ducklake bench-files install install-engines lock
 
 demo: $(DEV)/.dev
 	$(DEV)/bin/python examples/demo.py
@@ -100,6 +100,9 @@ bench-files: $(DEV)/.bench
 bench-postgres: $(ENGINES)/.engines
 	@.ci/require postgresql initdb '/usr/lib/postgresql/*/bin/initdb'
 	PYTHONPATH=integration_tests $(ENGINES)/bin/python -m benchmarks.servers postgres $(ARGS)
+
+bench-ducklake: $(ENGINES)/.engines
+	PYTHONPATH=integration_tests $(ENGINES)/bin/python -m benchmarks.servers ducklake $(ARGS)
 
 bench-derived: $(ENGINES)/.engines
 	@.ci/require postgresql initdb '/usr/lib/postgresql/*/bin/initdb'

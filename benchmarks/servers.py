@@ -1,23 +1,19 @@
-"""Times cdc_merge beside dbt's merge on PostgreSQL or Spark, through the tests' harness."""
+"""Times cdc_merge beside dbt's merge on a server or a lake, through the tests' harness."""
 
 import argparse
 import statistics
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import duckdb
 
 from benchmarks import feeds
 from benchmarks.contenders import CDC_MERGE, MERGE
+from benchmarks.engines import ENGINES, Engine
 from harness.project import Project
 
-COLUMNS = (
-    "id bigint, seq bigint, op {text}, loaded_at timestamp, name {text},"
-    " amount decimal(12, 2), updated_at timestamp"
-)
 TOTALS = "select count(*), sum(id), sum(seq), sum(amount) from {}"
 
 
@@ -26,47 +22,15 @@ class Scene(NamedTuple):
 
     name: str
     rows: int
-    config: list[str]
+    config: tuple[str, ...]
     steps: Mapping[str, str | None]
 
 
-@contextmanager
-def started(target: str, folder: Path) -> Iterator[Any]:
-    if target == "postgres":
-        from harness.engines import postgres
-
-        with postgres.running() as engine:
-            yield engine.database("bench", folder)
-    else:
-        from harness.engines import spark, spark_session
-
-        with spark_session.started(folder, tuned=False) as session:
-            yield spark.SparkDatabase(session, "bench", folder)
-
-
-def append(project: Project, database: Any, name: str, select: str) -> None:
-    """Adds the rows of a DuckDB query to a feed, which is created if need be."""
-    file, feed = project.root / "rows.csv", project.source(name)
-    duckdb.execute(f"copy ({select}) to ? (header false)", [str(file)])
-    if project.target == "postgres":
-        columns = COLUMNS.format(text="text")
-        project.sql(f"create table if not exists {feed} ({columns})", native=True)
-        with closing(database.connect()) as connection, file.open() as rows:
-            connection.cursor().copy_expert(f"copy {feed} from stdin csv", rows)
-        # A feed is read by its arrival, so both contenders get an index for that.
-        project.sql(f"create index if not exists {name}_at on {feed} (loaded_at)", native=True)
-        # Autovacuum would get there soon, but at a moment of its own choosing.
-        project.sql("vacuum analyze", native=True)
-    else:
-        frame = database.session.read.csv(str(file), COLUMNS.format(text="string"))
-        frame.write.format("delta").mode("append").saveAsTable(feed)
-
-
-def measure(project: Project, database: Any, scene: Scene, repeats: int) -> None:
+def measure(project: Project, engine: Engine, scene: Scene, repeats: int) -> None:
     """A model for each repeat, so that all start from the same table. They take turns."""
     for old in project.root.glob("models/*.sql"):
         old.unlink()
-    source = {"name": "raw", "schema": database.source_schema}
+    source = {"name": "raw", "schema": engine.database.source_schema}
     tables = [{"name": "feed", "identifier": scene.name}]
     project.write("models/sources.yml", {"sources": [source | {"tables": tables}]})
     contenders = {"merge": MERGE, "cdc_merge": CDC_MERGE}
@@ -77,7 +41,7 @@ def measure(project: Project, database: Any, scene: Scene, repeats: int) -> None
     landed = []
     for workload, select in scene.steps.items():
         if select:
-            append(project, database, scene.name, select)
+            engine.append(project.source(scene.name), select)
             landed.append(f"({select})")
         results = project.run("run", "--threads", "1", "--select", "package:test_project").result
         right = feeds.right_table(f"({' union all '.join(landed)})", scene.rows)
@@ -96,17 +60,16 @@ def measure(project: Project, database: Any, scene: Scene, repeats: int) -> None
             print(f"| {workload} | {theirs:.2f} | {ours:.2f} | {ours / theirs:.2f} |", flush=True)
 
 
-def scenes(target: str, rows: int) -> Iterator[Scene]:
-    def batches(name: str, label: str, size: int, config: list[str]) -> Scene:
+def scenes(engine: Engine, rows: int) -> Iterator[Scene]:
+    def batches(name: str, label: str, size: int, config: tuple[str, ...]) -> Scene:
         changes = feeds.scattered_changes(size, size // 10, size // 10)
         steps = {"first build": feeds.inserts(size), "large batch": changes, "nothing new": None}
         return Scene(name, size, config, {step + label: sql for step, sql in steps.items()})
 
-    if target == "postgres":
-        config = ["indexes=[{'columns': ['id'], 'unique': true}]"]
-        yield batches("plain", ", no index", rows, [])
-    else:
-        config = ["file_format='delta'"]
+    config = engine.config
+    if engine.database.target == "postgres":
+        yield batches("plain", ", no index", rows, ())
+    if engine.on_jvm:
         # So that the JVM has compiled what the timed models run.
         warm = batches("warm", "", rows // 10, config)
         yield warm._replace(steps={" " * n: sql for n, sql in enumerate(warm.steps.values())})
@@ -119,18 +82,18 @@ def scenes(target: str, rows: int) -> Iterator[Scene]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("target", choices=["postgres", "spark"])
+    parser.add_argument("target", choices=ENGINES)
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     with (
         tempfile.TemporaryDirectory(prefix="dbt-ingest-bench-") as folder,
-        started(options.target, Path(folder)) as database,
+        ENGINES[options.target](Path(folder)) as engine,
     ):
-        project = Project(Path(folder) / "project", database)
+        project = Project(Path(folder) / "project", engine.database)
         print("| workload | `merge`, s | `cdc_merge`, s | ratio |\n| --- | ---: | ---: | ---: |")
-        for scene in scenes(options.target, options.rows):
-            measure(project, database, scene, options.repeats)
+        for scene in scenes(engine, options.rows):
+            measure(project, engine, scene, options.repeats)
 
 
 if __name__ == "__main__":

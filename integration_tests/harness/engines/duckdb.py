@@ -14,6 +14,8 @@ class DuckDBDatabase(Database):
 
     target = "duckdb"
     catalog = "warehouse"
+    # A few rows gain nothing from more threads, and the tests run side by side.
+    engine_threads = 1
 
     def __init__(self, _name: str, folder: Path):
         self.folder = folder
@@ -21,8 +23,7 @@ class DuckDBDatabase(Database):
         self._connection = None
 
     def config(self) -> dict:
-        # A few rows gain nothing from more threads, and the tests run side by side.
-        return {"autoinstall_known_extensions": False, "threads": 1}
+        return {"autoinstall_known_extensions": False, "threads": self.engine_threads}
 
     def attachments(self) -> list[dict]:
         return [

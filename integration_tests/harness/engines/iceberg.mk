@@ -1,9 +1,12 @@
 ICEBERG := .venv-iceberg
 ICEBERG_JARS := .cache/iceberg-jars
 
-.PHONY: test-iceberg
+.PHONY: test-iceberg bench-iceberg
 test-iceberg: $(ICEBERG)/.layered $(ICEBERG_JARS)/.copied
 	$(ICEBERG)/bin/python -m pytest --target iceberg $(PART:%=--part %) $(ARGS)
+
+bench-iceberg: $(ICEBERG)/.layered $(ICEBERG_JARS)/.copied
+	PYTHONPATH=integration_tests $(ICEBERG)/bin/python -m benchmarks.servers iceberg $(ARGS)
 
 # Each sees the engines' environment, so pip installs only what that lacks or has in another version.
 $(ICEBERG)/.layered .venv-databricks/.layered: .venv-%/.layered: requirements/%.txt | $(ENGINES)/.engines

@@ -1,9 +1,12 @@
 TRINO := .venv-trino
 TRINO_SERVER := .cache/trino
 
-.PHONY: test-trino
+.PHONY: test-trino bench-trino
 test-trino: $(TRINO)/.trino $(TRINO_SERVER)/bin/java
 	$(TRINO)/bin/python -m pytest --target trino $(PART:%=--part %) $(ARGS)
+
+bench-trino: $(TRINO)/.trino $(TRINO_SERVER)/bin/java
+	PYTHONPATH=integration_tests $(TRINO)/bin/python -m benchmarks.servers trino $(ARGS)
 
 # It sees the packages of the engines' environment, which spares a second copy of dbt.
 $(TRINO)/.trino: requirements/trino.txt | $(ENGINES)/.engines

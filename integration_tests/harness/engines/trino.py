@@ -91,6 +91,7 @@ def _precise(sql: str) -> str:
 class TrinoDatabase(Database):
     target = "trino"
     options = ProfileOptions(threads=2)
+    session_properties = QUICK_PLANS
 
     def __init__(self, port: int, run: str, name: str, _folder: Path):
         self.port = port
@@ -110,7 +111,7 @@ class TrinoDatabase(Database):
             "database": trino_server.CATALOG,
             "timezone": self.options.time_zone,
             "cert": True,  # the adapter warns at each command unless it is set
-            "session_properties": QUICK_PLANS,
+            "session_properties": self.session_properties,
         }
 
     def execute(self, sql):

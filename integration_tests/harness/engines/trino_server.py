@@ -16,19 +16,22 @@ CATALOG = "iceberg"
 # conda-forge's package, which brings its own Java.
 INSTALLED = Path(__file__).resolve().parents[3] / ".cache" / "trino"
 
-# Tiny queries never repay the optimizing compiler, a concurrent collector or a check of the
-# classes that Trino generates for each.
 JVM = [
     "-Xms1g",
     "-Xmx3g",
-    "-XX:TieredStopAtLevel=1",
     "-XX:ReservedCodeCacheSize=400m",
-    "-XX:+UseSerialGC",
-    "-XX:+UnlockDiagnosticVMOptions",
-    "-XX:-BytecodeVerificationRemote",
     "-XX:ActiveProcessorCount=2",
     "-Djdk.attach.allowAttachSelf=true",
     "-Duser.timezone=UTC",
+]
+
+# Tiny queries never repay the optimizing compiler, a concurrent collector or a check of the
+# classes that Trino generates for each.
+TUNED_JVM = [
+    "-XX:TieredStopAtLevel=1",
+    "-XX:+UseSerialGC",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
 ]
 
 # The limits on queries, such as their number of stages, stay as users have them.
@@ -41,6 +44,9 @@ SERVER = {
     "web-ui.enabled": "false",
     "plugin.dir": "plugin",
     "log.levels-file": "etc/log.properties",
+}
+
+TUNED_SERVER = {
     "task.concurrency": 1,
     "task.max-writer-count": 1,
     "task.scale-writers.enabled": "false",
@@ -57,13 +63,15 @@ ICEBERG = {
     "iceberg.remove_orphan_files.min-retention": "0s",
 }
 
+HIVE = {"connector.name": "hive", "hive.metastore": "file", "hive.security": "allow-all"}
+
 
 def connect(port: int) -> trino.dbapi.Connection:
     return trino.dbapi.connect(host=HOST, port=port, user="dbt", catalog=CATALOG, timezone="UTC")
 
 
 @contextmanager
-def serving() -> Iterator[int]:
+def serving(*, tuned: bool = True) -> Iterator[int]:
     """Yields a server's port. TRINO_PORT names one that `python -m` of this module started."""
     if "TRINO_PORT" in os.environ:
         yield int(os.environ["TRINO_PORT"])
@@ -73,8 +81,9 @@ def serving() -> Iterator[int]:
         port = probe.getsockname()[1]
     with tempfile.TemporaryDirectory(prefix="dbt-ingest-trino-") as name:
         folder = Path(name)
-        _configure(folder, home, port)
-        command = [INSTALLED / "bin" / "java", *JVM, "-Dconfig=etc/config.properties"]
+        _configure(folder, home, port, tuned)
+        command = [INSTALLED / "bin" / "java", *JVM, *(TUNED_JVM if tuned else [])]
+        command += ["-Dconfig=etc/config.properties"]
         command += ["-cp", home / "lib" / "*", "io.trino.server.TrinoServer"]
         with (folder / "log").open("w") as log:
             server = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
@@ -86,20 +95,23 @@ def serving() -> Iterator[int]:
             server.wait()
 
 
-def _configure(folder: Path, home: Path, port: int) -> None:
+def _configure(folder: Path, home: Path, port: int, tuned: bool) -> None:
     for path in ("etc/catalog", "plugin", "warehouse"):
         (folder / path).mkdir(parents=True)
-    for plugin in ("iceberg", "memory"):
-        (folder / "plugin" / plugin).symlink_to(home / "plugin" / plugin)
     address = {"http-server.http.port": port, "discovery.uri": f"http://{HOST}:{port}"}
     files = {
-        "config": SERVER | address,
+        "config": SERVER | (TUNED_SERVER if tuned else {}) | address,
         "log": {"io.trino": "WARN", "org.apache.iceberg": "WARN", "Bootstrap": "WARN"},
         "catalog/memory": {"connector.name": "memory"},
         f"catalog/{CATALOG}": ICEBERG
         | {"hive.metastore.catalog.dir": (folder / "warehouse").as_uri()},
     }
+    if not tuned:
+        # The benchmark brings its rows as Parquet files.
+        files["catalog/hive"] = HIVE | {"hive.metastore.catalog.dir": (folder / "hive").as_uri()}
     for name, settings in files.items():
+        if plugin := settings.get("connector.name"):
+            (folder / "plugin" / plugin).symlink_to(home / "plugin" / plugin)
         lines = [f"{key}={value}\n" for key, value in settings.items()]
         (folder / "etc" / f"{name}.properties").write_text("".join(lines))
 

@@ -91,7 +91,7 @@ def add_tables(erp):
             (2, None, "r5", T2, 9, T2),
         ],
     )
-    [example] = yaml.safe_load(pages.set_aside("scaffold.md", "Keys", "yaml"))["sources"]
+    [example] = yaml.safe_load(pages.set_aside("cli.md", "Keys", "yaml"))["sources"]
     [rates] = example["tables"]
     columns, rows = "currency text, day date, updated_at date", [("EUR", T1[:10], T1[:10])]
     erp.add(rates.pop("name"), columns, rows, **rates)
@@ -135,7 +135,7 @@ def first(new_project):
         erp = Source(project)
         add_tables(erp)
         add_messages(erp)
-        [command] = pages.commands(pages.set_aside("scaffold.md", "Scaffold", "sh"))
+        [command] = pages.commands(pages.set_aside("cli.md", "Scaffold", "sh"))
         out = run_on(project, *command[1:]).ends().out
         # A bare message does not give a decimal's scale, so this is the one edit that a user makes.
         for name, column in (("orders", "amount"), ("order_items", "unit_price")):
@@ -168,7 +168,7 @@ def test_a_plain_table(first, name, kind, rows, reason):
 
 
 def test_the_page_shows_what_is_written(first):
-    shown = pages.set_aside("scaffold.md", "Scaffold", "sql")
+    shown = pages.set_aside("cli.md", "Scaffold", "sql")
     assert written(first.project)["erp_invoices.sql"] == shown
 
 

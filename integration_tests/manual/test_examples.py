@@ -54,11 +54,6 @@ def test_cdc_merge(page):
     page.play()
 
 
-@pytest.mark.page("history.md")
-def test_history(page):
-    page.play()
-
-
 @pytest.mark.page("architecture.md")
 def test_a_dialect_in_the_project_is_used(project, page):
     """Given DuckDB's name, the example replaces the package's account of that engine."""
@@ -97,8 +92,8 @@ def test_incremental_load(project, page):
     assert project.rows("joined", "id, country") == [(1, "NO"), (2, "NO"), (3, "NO")]
 
 
-@pytest.mark.page("backfill.md")
-def test_backfill(project, page):
+@pytest.mark.page("runbook.md")
+def test_runbook(project, page):
     page.reader.land("erp.orders", ["id", "updated_at"], [["1", "2024-03-01"]])
     write_orders(project)
     build(project, "orders")
@@ -107,6 +102,23 @@ def test_backfill(project, page):
     project.sql("delete from raw.orders where id = 2")
     page.play("Force")
     assert project.rows("orders", "id") == [(1,), (3,)]
+    project.sql("drop table analytics._ingest_ledger; delete from raw.orders where id = 1")
+    page.play("Lost state")
+    assert project.rows("orders", "id") == [(1,), (3,)]
+
+
+@pytest.mark.page("migrating.md")
+def test_migrating(project, page):
+    rows = [["1", "2024-01-01"], ["2", "2024-01-05"]]
+    page.reader.land("erp.orders", ["id", "day"], rows)
+    newer = "{% if is_incremental() %} where day > (select max(day) from {{ this }}) {% endif %}"
+    sql = "select * from {{ source('erp', 'orders') }}" + newer
+    project.model("orders", sql, materialized="incremental", unique_key="id")
+    build(project, "orders")
+    project.append("orders", [(3, "2024-01-02")])
+    build(project, "orders")
+    assert project.rows("orders", "id") == [(1,), (2,)]
+    page.play()
 
 
 @pytest.mark.page("schema_changes.md")
@@ -168,16 +180,6 @@ def test_debezium(project, page):
     assert project.rows("named", "id, amount") == truth
 
 
-@pytest.mark.page("reconciliation.md")
-def test_reconciliation(project, page):
-    page.reader.land("erp.orders", ["id", "amount", "day"], [["2", "20.01", "2024-01-02"]])
-    sql = "select * from {{ source('erp', 'orders') }}"
-    project.model("orders", sql, materialized="full_load", unique_key="id")
-    build(project, "orders")
-    page.play()
-    assert only_test(project).failures == 2
-
-
 @pytest.mark.page("quality.md")
 def test_quality(project, page):
     page.play("Data quality")
@@ -196,6 +198,14 @@ def test_quality(project, page):
     error = page.take("Testing before publishing").strip()
     assert error in build(project, "products", ok=False)["products"].message
     assert "products" not in project.relations()
+
+    page.reader.land("erp.orders", ["id", "amount", "day"], [["2", "20.01", "2024-01-02"]])
+    project.sql("drop table analytics.orders; drop table analytics.orders__quarantine")
+    sql = "select * from {{ source('erp', 'orders') }}"
+    project.model("orders", sql, materialized="full_load", unique_key="id")
+    project.run("run", "--select", "orders")
+    page.play("Reconciliation")
+    assert only_test(project).failures == 2
 
 
 @pytest.mark.page("readiness.md")

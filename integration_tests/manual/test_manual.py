@@ -77,7 +77,7 @@ def catalog(new_project):
 
 def test_the_reference_lists_each_setting_where_the_catalog_has_it(catalog):
     own, _, shared = pages.PAGES["settings.md"].read_text().partition("| shared by all")
-    everywhere = set(re.findall(r"(?m)^\| \[?`(\w+)`", shared.partition("\n\n")[0]))
+    everywhere = set(re.findall(r"`(\w+)`", shared.partition("\n\n")[0]))
     everywhere.remove("on_schema_change")  # dbt's own key
     rows = dict(re.findall(r"(?m)^\| \[`(\w+)`\]\S+ \|(.*)", own))
     assert set(rows) == set(catalog["expect"][2])

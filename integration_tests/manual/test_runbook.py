@@ -1,7 +1,10 @@
-"""The commands of the runbook and the CI recipe, from docs/."""
+"""The runbook's incidents one after another on one model, and the CI recipe."""
+
+import json
 
 import pytest
 
+from harness.operations import operate
 from harness.project import source_call
 
 pytestmark = [
@@ -18,8 +21,10 @@ def write_orders(project, columns="id, amount, updated_at", rule="amount > 0"):
     project.model("orders", sql, materialized="incremental_load", unique_key="id", meta=meta)
 
 
-@pytest.mark.page("runbook.md")
-def test_the_runbook_recovers_from_each_incident(project, page):
+def test_the_runbook_recovers_from_each_incident(project):
+    def load(*args, ok=True, **variables):
+        return project.run("run", "-s", "orders", *args, "--vars", json.dumps(variables), ok=ok)
+
     rows = [(1, 10, "2024-02-10"), (2, -5, "2024-02-11"), (3, 30, "2024-03-01")]
     orders = project.create_source("orders", COLUMNS, rows)
     products = project.create_source("products", "name varchar", [("kettle",)])
@@ -29,34 +34,37 @@ def test_the_runbook_recovers_from_each_incident(project, page):
     project.sql(f"update {products} set name = '???'")
     project.append("orders", [(4, 40, "2024-01-20")])
     project.run("run", "-s", "orders", "products")
-    assert "2024-03-01" in page.run("Runbook")[0].log
+    assert "2024-03-01" in operate(project, "status").log
 
-    assert "id=4" in page.run("Late data", ok=False)[0].log
-    page.run("Late data")
+    assert (
+        "id=4" in operate(project, "reconcile", model="orders", source="raw.orders", ok=False).log
+    )
+    load(ingest_backfill={"from": "2024-01-01", "to": "2024-02-01"})
     assert project.rows("orders", "id") == [(1,), (3,), (4,)]
 
-    assert page.query("Bad rows") == [("allowed", 1)]
+    assert project.rows("orders__quarantine", "_ingest_cause") == [("allowed",)]
     write_orders(project, rule="amount <> 0")
-    page.run("Bad rows")
+    load(ingest_replay=["orders"])
     assert project.rows("orders", "amount") == [(-5,), (10,), (30,), (40,)]
     assert project.rows("orders__quarantine") == []
 
-    page.run("Bad publish")
+    operate(project, "rollback", model="products")
     assert project.rows("products") == [("kettle",)]
 
     write_orders(project, "*, id * 2 as code", "true")
-    page.run("Schema change")
+    operate(project, "rewind", model="orders", to="2024-01-01")
+    load()
     assert project.rows("orders", "code") == [(2,), (4,), (6,), (8,)]
     write_orders(project, "*, 'c' || id as code", "true")
     project.sql(f"delete from {orders} where id = 4")
-    assert "would lose 1 row" in page.run("Schema change", ok=False)[0].log
-    page.run("Schema change")
+    assert "would lose 1 row" in load("--full-refresh", ok=False).log
+    load("--full-refresh", ingest_force=["orders"])
     assert project.rows("orders", "code") == [("c1",), ("c2",), ("c3",)]
 
     project.sql(f"drop table {project.relation('_ingest_ledger')}")
     project.sql(f"delete from {orders} where id = 1")
     project.append("orders", [(5, 50, "2024-01-01")])
-    page.run("Lost state")
+    load("products", "package:dbt_ingest")
     assert project.rows("orders", "id") == [(1,), (2,), (3,), (5,)]
     ready = project.rows("ingest_readiness", "dataset, is_ready")
     assert ready == [("orders", True), ("products", True)]

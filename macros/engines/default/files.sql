@@ -36,7 +36,7 @@
 {% macro default__ingest_listed_files_sql(load) %}
     {% do dbt_ingest.fail(load.name, 'file_load needs an engine that lists and reads files, and %s does not. Put their'
         ' rows in a landing table, as COPY does, or in an external table, and read that with incremental_load and replace_by.'
-        ' docs/landing_tables.md in the package has both models.' % adapter.type()) %}
+        ' docs/file_load.md in the package shows how.' % adapter.type()) %}
 {% endmacro %}
 
 

@@ -2,7 +2,7 @@ macros:
   - name: reconcile
     description: >
       Compares a model with its source by row count, sums, keys and content, and fails with the first
-      differences. Further keyword arguments, described in docs/reconciliation.md: key, sums, columns,
+      differences. Further keyword arguments, described in docs/quality.md: key, sums, columns,
       exclude, partition_by, checks, mapping, where, source_where, tolerance, apply_rules, purged, show.
     arguments:
       - {name: model, type: string, description: The model's name.}

@@ -1,7 +1,10 @@
 {# The stored rows that a load replaces: those in its ranges, or all of the published version. #}
 {% macro replaced_rows_sql(feed, changes) -%}
     select {{ dbt_ingest.columns_sql(feed.data) }} from {{ feed.held }} as __held
-    {%- if changes.relation %}
+    {#- BigQuery refuses a correlated EXISTS that equates nothing, and a range of the stored rows alone needs none. #}
+    {%- if changes.relation and '__fresh.' not in changes.condition %}
+    where {{ changes.condition }}
+    {%- elif changes.relation %}
     where exists (
         select 1 from (select * from {{ changes.relation }} where __ingest_action in ('update', 'delete')) as __fresh
         where {{ changes.condition }}

@@ -35,8 +35,8 @@ _REGIONS_OF = " union all ".join(
 FOLLOWERS = {
     "sums": ("select region, sum(amount) as total from <latest> group by 1", {"latest": "region"}),
     "bands": (
-        "select total - total % 10 as band, count(*) as n from <sums> group by 1",
-        {"sums": {"band": "total - total % 10"}},
+        "select total - mod(total, 10) as band, count(*) as n from <sums> group by 1",
+        {"sums": {"band": "total - mod(total, 10)"}},
     ),
     "running": (
         "select region, customer, id, seq, _valid_to,"

@@ -300,3 +300,9 @@ def test_the_strict_check_refuses_what_the_stand_in_would_run(project):
     run = project.run("run", "--select", "package:test_project", ok=False)
     for number, problem in enumerate(refused):
         assert problem in run[f"m{number}"].message
+
+
+@pytest.mark.quick_on("bigquery")
+def test_the_stand_in_refuses_what_only_its_own_engine_would_run(project):
+    project.model("m", "select 7 % 2 as n", materialized="table")
+    assert "strict check" in project.run(ok=False)["m"].message

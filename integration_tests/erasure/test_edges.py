@@ -106,6 +106,8 @@ def test_values_match_as_their_type_says_and_outlast_a_widening_and_a_rename(pro
         "select cast(id as decimal(12, 2)) as id, email as mail, name, n,"
         " cast(born as timestamp) as born, cast(fee as decimal(9, 4)) as fee from {src}"
     )
+    if project.target == "bigquery":
+        wider = wider.replace("decimal(12, 2)", "numeric").replace("decimal(9, 4)", "bignumeric")
     people.write(project, "appended", sql=wider, meta=plain)
     run = load(project, ["appended"], "--full-refresh", ok=False, ingest_force=["appended"])
     assert "known by email, which the model no longer selects" in run["appended"].message

@@ -28,7 +28,7 @@ STRICT, LENIENT = {"short": "length(v) < 4"}, {"modest": "length(v) < 6"}
 
 
 def kinds_on(target: str) -> tuple[str, ...]:
-    reads_files = target not in ("postgres", "databricks", "snowflake", "trino")
+    reads_files = target not in ("postgres", "databricks", "snowflake", "trino", "bigquery")
     return tuple(kind for kind in KINDS if reads_files or kind not in FILE_KINDS)
 
 

@@ -28,7 +28,7 @@ class Injection:
 @contextmanager
 def failing_after(points: dict[str, int]) -> Iterator[Injection]:
     """`points` gives the number of a statement, from 1, by the name of the node that runs it."""
-    injection, add_query = Injection(), _manager().add_query
+    injection, add_query = Injection(), getattr(*_sender())
 
     def add_or_fail(manager, sql, *args, **kwargs):
         owner = get_node_info().get("node_name", COMMAND)
@@ -42,14 +42,14 @@ def failing_after(points: dict[str, int]) -> Iterator[Injection]:
         injection.hit.add(owner)
         raise DbtRuntimeError(MESSAGE)
 
-    with mock.patch.object(_manager(), "add_query", add_or_fail):
+    with mock.patch.object(*_sender(), add_or_fail):
         yield injection
 
 
 @contextmanager
 def failing_once_started() -> Iterator[None]:
     """Each load stops just after its `started` entry."""
-    add_query = _manager().add_query
+    add_query = getattr(*_sender())
 
     def add_or_fail(manager, sql, *args, **kwargs):
         result = add_query(manager, sql, *args, **kwargs)
@@ -57,14 +57,17 @@ def failing_once_started() -> Iterator[None]:
             raise DbtRuntimeError(MESSAGE)
         return result
 
-    with mock.patch.object(_manager(), "add_query", add_or_fail):
+    with mock.patch.object(*_sender(), add_or_fail):
         yield
 
 
-def _manager() -> type[SQLConnectionManager]:
-    """dbt-databricks, which only its own tests import, sends its statements itself."""
+def _sender() -> tuple[type, str]:
+    """The method that sends statements. Only their own tests import the adapters that differ."""
+    if bigquery := sys.modules.get("dbt.adapters.bigquery.connections"):
+        return bigquery.BigQueryConnectionManager, "raw_execute"
     databricks = sys.modules.get("dbt.adapters.databricks.connections")
-    return databricks.DatabricksConnectionManager if databricks else SQLConnectionManager
+    manager = databricks.DatabricksConnectionManager if databricks else SQLConnectionManager
+    return manager, "add_query"
 
 
 def _split(manager: SQLConnectionManager, sql: str) -> list[str]:

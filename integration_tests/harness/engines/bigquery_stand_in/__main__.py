@@ -38,7 +38,8 @@ def check_what_dbt_sends(analyzer: Analyzer) -> None:
         return result
 
     def note_sender(job, *args):
-        if "dbt_invocation_id" in job.configuration.dump().get("labels", {}):
+        # By dbt's query comment: on an account, the tests' own statements have its labels too.
+        if '"app": "dbt"' in job.configuration.query.query:
             from_dbt.add(job.jobReference.jobId)
         return run_job(job, *args)
 

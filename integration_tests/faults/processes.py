@@ -18,11 +18,13 @@ from harness.project import Project
 Harm = Callable[[DbtProcess, Project, Trial, random.Random], bool]
 
 
-def kill(dbt: DbtProcess, _project: Project, trial: Trial, rng: random.Random) -> bool:
+def kill(dbt: DbtProcess, project: Project, trial: Trial, rng: random.Random) -> bool:
     # About the length of a statement, so that the kill may also fall inside one.
     time.sleep(rng.uniform(0, 0.004))
     dbt.process.kill()
     killed = dbt.finish() == -signal.SIGKILL
+    if project.target == "bigquery":
+        project.database.let_tables_expire()
     return killed and dbt.count("SQLQueryStatus", trial.owner(trial.copies[0])) < trial.logged
 
 

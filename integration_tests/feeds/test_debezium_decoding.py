@@ -13,6 +13,10 @@ from feeds.landing import Landing, compiled, reader, select
 
 pytestmark = [pytest.mark.xdist_group("debezium_decoding"), pytest.mark.quick_on("postgres")]
 
+needs_exact_numbers = pytest.mark.skip_on(
+    "bigquery", reason="the stand-in's are too narrow; see engines/test_bigquery_decoding.py"
+)
+
 BAD = object()
 WIDEST = 10**38 - 1
 DIGITS = "at 10:00:00.123456789, [1.000000000000000001]"
@@ -184,6 +188,7 @@ def read(new_project):
         yield read
 
 
+@needs_exact_numbers
 def test_a_value_is_read_exactly_or_refused(read):
     rows = read("typed", TYPED | {"_error": "text"})
     found, expected = [], []
@@ -206,6 +211,7 @@ def test_only_row_events_become_rows(read):
     assert read("shapes", columns) == [(*row, None) for row in SHAPES.values()]
 
 
+@needs_exact_numbers
 @pytest.mark.parametrize("form", ["wrapped", "flat"])
 def test_every_type_of_a_real_capture(read, form):
     """The declared scale and units are not the source's: the schema, or the text, decides."""
@@ -228,7 +234,7 @@ def test_untouched_values_and_the_sequence_encoding(read):
 
 
 def test_infinity_is_kept_or_refused(read):
-    if read.project.target in ("snowflake", "spark", "trino"):
+    if read.project.target in ("bigquery", "snowflake", "spark", "trino"):
         errors = read("endless", {"_error": "text"})[:4]
         assert all(error.startswith('"d" cannot be read as date') for (error,) in errors)
         return

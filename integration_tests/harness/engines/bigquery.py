@@ -71,6 +71,12 @@ class BigQueryDatabase(Database):
     def table(self, name: str, schema: str | None = None) -> bigquery.Table:
         return self.client.get_table(f"{schema or self.schema}.{name}")
 
+    def let_tables_expire(self) -> None:
+        """As if their time had passed."""
+        for name in self.relations(self.schema):
+            if (table := self.table(name)).expires:
+                self.client.delete_table(table)
+
     def columns(self, schema, name):
         return {field.name: field.field_type.lower() for field in self.table(name, schema).schema}
 

@@ -7,6 +7,7 @@ import threading
 from itertools import pairwise
 from pathlib import Path
 
+import duckdb
 import wasmtime
 import zetasql
 from local_bigquery.catalog import tables
@@ -115,7 +116,7 @@ class Analyzer:
         """A catalog is slow to make and cannot change, so tables of one shape share an entry."""
         try:
             fields = tables.columns("local", *match.groups())
-        except BigQueryError:
+        except (BigQueryError, duckdb.BinderException):  # missing, or a stale view to be replaced
             return match[0]
         shape = [(field.name, _type(field)) for field in fields]
         name = "t" + hashlib.md5(str(shape).encode()).hexdigest()[:12]

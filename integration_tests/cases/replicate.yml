@@ -22,6 +22,7 @@ cases:
         fails: filters out 1 row (3 in the source, 2 in the copy). Look at `where amount > 0`.
         rows: [[1, a]]
   cast_is_named:
+    skip: {bigquery: it has one integer type}
     model: select cast(id as bigint) as id, name, note, amount from {src}
     runs:
       - {add: [[1, a, x, 1]], fails: casts "id" from}

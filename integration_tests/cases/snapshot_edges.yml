@@ -138,7 +138,10 @@ cases:
           insert into {this} values (1, 'a', '2024-01-01 10:00:00', null), (2, 'a', '2099-01-01', null)
         add: [[1, c, "2024-02-02"]]
         fails: Cast it to
-      - {model: "select id, v, cast(day as timestamp) as day from {src}", fails: dated in the future}
+      - model:
+          default: select id, v, cast(day as timestamp) as day from {src}
+          bigquery: select id, v, cast(day as datetime) as day from {src}
+        fails: dated in the future
   a_misnamed_meta_column_is_refused:
     config: {meta: {snapshot_meta_column_names: {dbt_valid_from: since}}}
     runs:

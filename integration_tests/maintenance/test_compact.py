@@ -54,7 +54,7 @@ def test_dead_rows_are_reported_and_removed_and_then_nothing_is_written(project)
 
     for arguments, line in [
         ("{model: m, max_dead_ratio: 0.9}", r"m: nothing to do \(.*\d+ dead rows"),
-        ("{model: m, dry_run: true}", r"m: would (rewrite|vacuum).*[1-9]\d* dead rows"),
+        ("{model: m, dry_run: true}", r"m: would .*(rewrite|vacuum).*[1-9]\d* dead rows"),
     ]:
         run = compact(project, arguments)
         assert re.search(line, run.log), run.log

@@ -46,7 +46,7 @@ def test_hooks_of_both_kinds_run_in_order_around_the_load(project):
     assert project.rows(log) == [(name, *step) for name in sorted(trio.NAMES) for step in steps]
 
 
-@same_on_spark
+@pytest.mark.quick_on("snowflake")
 def test_a_post_hook_that_deletes_rows_is_not_taken_for_damage(project):
     project.create_source("src", trio.COLUMNS)
     trio.add(project, 1, 2)
@@ -100,7 +100,7 @@ def test_a_contract_stops_other_columns_and_values_that_it_would_round(project):
         trio.assert_rows(project, "id, v", [(1, 1.25)])
 
 
-@pytest.mark.skip_on("spark", "ducklake", reason="no primary keys")
+@pytest.mark.only("duckdb", "warehouse", "postgres", reason="they enforce primary keys")
 def test_constraints_hold_through_updates_and_a_widening(project):
     source = trio.create(project, 1, 2)
     constraints = {"id": [{"type": "primary_key"}], "v": [{"type": "not_null"}]}
@@ -147,6 +147,7 @@ def test_grants_are_given_kept_through_a_rollback_and_revoked(project):
 
 @pytest.mark.skip_on("spark", reason="its catalog needs a metastore")
 @pytest.mark.skip_on("ducklake", reason="DuckLake has no comments on a view's columns")
+@pytest.mark.skip_on("snowflake", "bigquery", reason="the stand-ins lack the catalog's views")
 def test_descriptions_reach_the_catalog_and_outlast_later_loads(project):
     trio.create(project, 1, persist_docs={"relation": True, "columns": True})
     trio.describe(project, description="It's here", columns=[{"name": "v", "description": "Value"}])
@@ -187,6 +188,7 @@ def test_indexes_are_made_once_and_outlast_widening_and_a_refresh(project):
 
 
 @same_on_spark
+@pytest.mark.skip_on("snowflake", reason="dbt does not quote names there")
 def test_one_alias_in_three_schemas_has_three_states_and_the_view_finds_them(project):
     project.create_source("src", trio.COLUMNS)
     trio.add(project, 1)

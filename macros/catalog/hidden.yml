@@ -947,6 +947,7 @@ macros:
   - {name: run_compaction, config: *hidden}
   - {name: run_in_turn, config: *hidden}
   - {name: run_late_hooks, config: *hidden}
+  - {name: run_outer_hooks, config: *hidden}
   - {name: run_post_hooks, config: *hidden}
   - {name: run_pre_hooks, config: *hidden}
   - {name: run_sql, config: *hidden}

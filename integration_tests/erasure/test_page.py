@@ -19,10 +19,11 @@ def test_the_page(project, page):
     _, erased = page.run("Erasure")
     assert page.take("Erasure") in erased.log
     assert project.rows("customers", "id") == [(1,)]
+    email = "EMAIL" if project.database.upper_case else "email"
     assert project.rows("ingest_loads", "mode, rows_deleted, message")[0] == (
         "erase",
         2,
-        "Erased by email. 2 rows of customers, 2 rows of customers__events.",
+        f"Erased by {email}. 2 rows of customers, 2 rows of customers__events.",
     )
 
     page.run("Lifting an erasure")

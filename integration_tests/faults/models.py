@@ -1,6 +1,7 @@
 """One kind of model for each way in which the package writes."""
 
 from harness.cases import merge_config
+from harness.engines import NO_FILE_LOAD
 from harness.landing import Landing
 from harness.project import Project
 
@@ -28,7 +29,7 @@ STRICT, LENIENT = {"short": "length(v) < 4"}, {"modest": "length(v) < 6"}
 
 
 def kinds_on(target: str) -> tuple[str, ...]:
-    reads_files = target not in ("postgres", "databricks", "snowflake", "trino", "bigquery")
+    reads_files = target not in NO_FILE_LOAD
     return tuple(kind for kind in KINDS if reads_files or kind not in FILE_KINDS)
 
 

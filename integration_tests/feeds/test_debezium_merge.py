@@ -140,7 +140,7 @@ class TestSmallCaptures:
         ]
 
 
-@pytest.mark.skip_on("snowflake", reason="the stand-in evaluates the view before its filter")
+@pytest.mark.skip_on("snowflake", "bigquery", reason="the stand-ins filter after the view")
 def test_old_messages_are_not_decoded(project):
     """After the first load, a view makes it an error to so much as read an old message."""
     messages, declared = captures.messages("orders"), captures.SHOP["orders"]

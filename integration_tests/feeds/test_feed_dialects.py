@@ -144,7 +144,7 @@ def test_datastream_sends_mysql_binary_as_hex(read):
     assert read("hexes") == [b"\xca\xfe\x01\x02", b"", refused, refused, b"\x00\xff\\"]
 
 
-@pytest.mark.skip_on("snowflake", reason="the stand-in parses every fraction into a double")
+@pytest.mark.skip_on("snowflake", "bigquery", reason="the stand-ins parse a fraction as a double")
 def test_a_long_number_is_never_rounded(read):
     refused = '"v" cannot be read as numeric(38,18)'
     expected = [*map(Decimal, LONG), refused]

@@ -100,6 +100,7 @@ def recipes(page: Page) -> list[Case]:
 
 
 @pytest.mark.page("feeds.md")
+@pytest.mark.skip_on("bigquery", reason="two of the feeds have a $ in their columns' names")
 def test_recipes(project, page):
     player = Player(project, recipes(page))
     for played in player.play():

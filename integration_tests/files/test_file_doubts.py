@@ -10,7 +10,9 @@ from pathlib import Path
 import duckdb
 import pytest
 
-pytestmark = pytest.mark.skip_on("postgres", "databricks", reason="it has no file_load")
+from harness.engines import NO_FILE_LOAD
+
+pytestmark = pytest.mark.skip_on(*NO_FILE_LOAD, reason="it has no file_load")
 
 TABLE = "name,amount\nAnn,1\nBob,2\n"
 ROWS = [("Ann", "1"), ("Bob", "2")]

@@ -8,7 +8,9 @@ from decimal import Decimal
 import duckdb
 import pytest
 
-pytestmark = pytest.mark.skip_on("postgres", "databricks", reason="it has no file_load")
+from harness.engines import NO_FILE_LOAD
+
+pytestmark = pytest.mark.skip_on(*NO_FILE_LOAD, reason="it has no file_load")
 on_duckdb = pytest.mark.skip_on("spark", reason="each model takes Spark many seconds")
 
 TYPES = {"amount": "decimal(10, 2)", "day": "date"}

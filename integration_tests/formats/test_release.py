@@ -31,7 +31,7 @@ def released(tmp_path_factory) -> Path:
     return folder
 
 
-@pytest.mark.skip_on("spark", "warehouse", reason="the stored formats are those of the others")
+@pytest.mark.only("duckdb", "ducklake", "postgres", reason="the stored formats are theirs")
 @pytest.mark.parametrize("file", ["cdc_merge", "cdc_history", "cdc_partial_updates", "quarantine"])
 def test_a_database_that_the_release_began_goes_on(project, released, file):
     def install(run: int) -> None:

@@ -9,7 +9,7 @@ from formats import v1
 from harness.operations import operate
 
 pytestmark = [
-    pytest.mark.skip_on("spark", reason="the fixture has the types of other engines"),
+    pytest.mark.only("duckdb", "warehouse", "ducklake", "postgres", reason="it has their types"),
     pytest.mark.slow,
 ]
 

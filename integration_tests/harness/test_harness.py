@@ -7,6 +7,7 @@ from harness.expectations import verify
 from harness.player import Player
 
 
+@pytest.mark.skip_on("bigquery", reason="dbt does not turn a table into a view there")
 def test_a_run_sees_the_present_source_model_and_macros(project):
     source = project.create_source("src", "id int, v varchar", [(1, "it's"), (2, None)])
     project.write("macros/n.sql", "{% macro n() %}10{% endmacro %}")
@@ -28,8 +29,13 @@ def test_a_run_sees_the_present_source_model_and_macros(project):
     assert project.relations()["m"] == "view"
 
 
+@pytest.mark.skip_on("bigquery", reason="it has no sessions")
 def test_the_time_zone_reaches_dbt(project):
-    zone = "current_timezone()" if project.target == "spark" else "current_setting('TimeZone')"
+    zone = (
+        "current_timezone()"
+        if project.target in ("spark", "trino")
+        else "current_setting('TimeZone')"
+    )
     project.set_profile(time_zone="Asia/Tokyo")
     project.model("m", f"select {zone} as zone", materialized="table")
     project.run("run", "--select", "m")

@@ -52,7 +52,8 @@ def test_the_shortcuts_change_neither_rows_nor_counts(new_project):
 
 def test_boundary_rows_are_skipped_only_while_they_are_unchanged(project):
     source = project.create_source("src", "id int, v int, loaded int")
-    project.sql(f"insert into {source} select n, 0, 1 from generate_series(1, 20000) as t(n)")
+    numbers = "unnest(generate_series(1, 20000)) as t(n)"
+    project.sql(f"insert into {source} select n, 0, 1 from {numbers}")
     for name, key in [("keyed", "id"), ("keyless", None)]:
         config = {"unique_key": key, "meta": {"watermark": "loaded"}}
         project.model(name, "select * from {src}", materialized="incremental_load", **config)

@@ -59,7 +59,7 @@ def test_failures_overrides_and_code_changes_are_recorded(project):
     assert all(timed)
 
 
-@pytest.mark.skip_on("spark", reason="no transactions")
+@pytest.mark.only("duckdb", "ducklake", "postgres", reason="they have transactions")
 def test_a_failing_post_hook_rolls_back_data_and_state(project):
     source = trio.create(project, 1, meta={"expect": {"known": "v is not null"}})
     project.run()

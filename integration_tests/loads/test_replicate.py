@@ -6,6 +6,12 @@ from dbt.adapters.base import BaseAdapter
 COPY = {"materialized": "replicate"}
 
 # Pairs of values that a careless checksum would take for the same.
+PLAIN_TWINS = [
+    ("''", "nullif('a', 'a')"),
+    ("'a'", "'A'"),
+    ("'a'", "'a '"),
+    ("timestamp '2024-01-01 00:00:00.000001'", "timestamp '2024-01-01 00:00:00.000002'"),
+]
 TWINS = {
     "duckdb": [
         ("[]::int[]", "[null]::int[]"),
@@ -22,6 +28,9 @@ TWINS = {
         ("0.1::float8 + 0.2::float8", "0.3::float8"),
         ("timestamptz '2024-01-01 00:00:00.000001Z'", "timestamptz '2024-01-01Z'"),
     ],
+    "snowflake": PLAIN_TWINS,
+    "bigquery": PLAIN_TWINS,
+    "trino": PLAIN_TWINS,
     "spark": [
         ("array('a, b')", "array('a', 'b')"),
         ("map('a', 'null')", "map('a', cast(null as string))"),
@@ -46,7 +55,7 @@ def test_values_that_look_alike_are_told_apart(project):
     run = project.run("run", "--select", "parent+", ok=False)
     assert run["same"].ok, run.log
     names = ", ".join(f'"c{number}"' for number in range(len(twins)))
-    assert f"changes values of {names}." in run["changed"].message
+    assert f"changes values of {names}." in run["changed"].message.lower()
     assert "changed" not in project.relations()
 
 

@@ -46,6 +46,7 @@ ODD_ROWS = [(key, f"v{3001 - key}") for key in range(1, 3000, 2)]
 
 
 @pytest.mark.skip_on("spark", reason="the Delta test covers it in fewer runs")
+@pytest.mark.skip_on("snowflake", "bigquery", reason="they keep no dead rows")
 def test_dead_rows_are_reported_and_removed_and_then_nothing_is_written(project):
     load_and_delete(project)
     if project.target == "postgres":
@@ -71,6 +72,7 @@ def test_dead_rows_are_reported_and_removed_and_then_nothing_is_written(project)
 
 
 @pytest.mark.skip_on("spark", reason="the Delta test covers it in fewer runs")
+@pytest.mark.skip_on("snowflake", "bigquery", reason="they keep no dead rows")
 def test_post_hook_compacts_once_the_load_is_committed(project):
     run = load_and_delete(project, post_hook="{{ dbt_ingest.compact() }}")
     assert re.search(r"m: .*00 dead rows ->.* 0 dead rows", run["m"].log)

@@ -183,7 +183,8 @@ def test_hooks_mark_any_node_from_many_threads(project):
     project.configure({"seeds": {"+post-hook": MARK}})
     hooks = {
         "a": MARK,
-        "b": {"sql": MARK, "transaction": False},
+        # Their own materializations never run a hook outside the transaction.
+        "b": {"sql": MARK, "transaction": project.target in ("snowflake", "bigquery", "trino")},
         "c": "{{ done() }}",
         "d": "{{ dbt_ingest.mark_ready(source('raw', 'src'), through='2024-01-01') }}",
     }

@@ -123,7 +123,7 @@ def test_each_check_sees_its_own_kind_of_difference(project):
     assert "needs a key" in run["error_no_key"].message
     assert "Name a number" in run["error_text_sum"].message
     assert '"sum" is no option' in run["error_option"].message
-    assert 'names "added", which raw.src does not have' in run["error_one_sided"].message
+    assert 'names "added", which raw.src does not have' in run["error_one_sided"].message.lower()
 
 
 @pytest.mark.skip_on("spark", reason="slow")

@@ -11,6 +11,7 @@ NAMES = (
     *("duckdb", "warehouse", "ducklake", "postgres", "spark", "iceberg", "trino"),
     *("databricks", "snowflake", "bigquery"),
 )
+NO_FILE_LOAD = ("postgres", "trino", "snowflake", "bigquery", "databricks")
 
 
 def family(name: str) -> str:

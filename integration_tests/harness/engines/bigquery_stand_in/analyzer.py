@@ -38,7 +38,7 @@ FEATURES = """
 """
 INTEGERS = ("int", "integer", "bigint", "smallint", "tinyint", "byteint")
 KINDS = {"INTEGER": "INT64", "FLOAT": "DOUBLE", "BOOLEAN": "BOOL"}
-TABLE = re.compile(r"`local`\.`(\w+)`\.`([^`]+)`")
+TABLE = re.compile(r"`local`\.`(\w+)`\.`([^`]+)`|\b(p\d+_raw)\.(\w+)")
 TEMPORARY_FUNCTION = re.compile(r"(?i)create\s+temp(?:orary)?\s+function\s+(\w+)")
 VARYING = re.compile(r"/\*.*?\*/|'(?:[^'\\\n]|\\.)*'|\b\d+\b|`local`\.`\w+`\.`[^`]+`")
 WINCH = 2
@@ -115,7 +115,7 @@ class Analyzer:
     def _shape_name(self, match: re.Match) -> str:
         """A catalog is slow to make and cannot change, so tables of one shape share an entry."""
         try:
-            fields = tables.columns("local", *match.groups())
+            fields = tables.columns("local", *filter(None, match.groups()))
         except (BigQueryError, duckdb.BinderException):  # missing, or a stale view to be replaced
             return match[0]
         shape = [(field.name, _type(field)) for field in fields]

@@ -108,6 +108,7 @@ def test_values_match_as_their_type_says_and_outlast_a_widening_and_a_rename(pro
     )
     if project.target == "bigquery":
         wider = wider.replace("decimal(12, 2)", "numeric").replace("decimal(9, 4)", "bignumeric")
+        wider = wider.replace("as timestamp", "as datetime")
     people.write(project, "appended", sql=wider, meta=plain)
     run = load(project, ["appended"], "--full-refresh", ok=False, ingest_force=["appended"])
     assert "known by email, which the model no longer selects" in run["appended"].message

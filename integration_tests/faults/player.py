@@ -69,6 +69,9 @@ def _disturb_and_recover(stage, step, cast, saboteur, before) -> dict[str, str]:
     seen = before | snapshots.take(project, set(map(_twin, cast)))
     while latest := saboteur.disturb(project, trials):
         faults |= latest
+        if project.target == "bigquery" and not isinstance(step.command, Load):
+            # No hook follows a failed operation, so its scratch tables are left to expire.
+            project.database.let_tables_expire()
         seen |= snapshots.take(project, latest)
         problems = {
             n: promises.broken_by_fault(step, before[n], seen[n], seen[_twin(n)], transactions)

@@ -52,8 +52,9 @@ def test_the_shortcuts_change_neither_rows_nor_counts(new_project):
 
 def test_boundary_rows_are_skipped_only_while_they_are_unchanged(project):
     source = project.create_source("src", "id int, v int, loaded int")
-    numbers = "unnest(generate_series(1, 20000)) as t(n)"
-    project.sql(f"insert into {source} select n, 0, 1 from {numbers}")
+    numbers = project.create_source("numbers", "n int", [(n,) for n in range(200)])
+    pairs = f"{numbers} as a cross join {numbers} as b where b.n < 100"
+    project.sql(f"insert into {source} select a.n * 100 + b.n + 1, 0, 1 from {pairs}")
     for name, key in [("keyed", "id"), ("keyless", None)]:
         config = {"unique_key": key, "meta": {"watermark": "loaded"}}
         project.model(name, "select * from {src}", materialized="incremental_load", **config)

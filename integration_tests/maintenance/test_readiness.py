@@ -98,7 +98,7 @@ def test_status_counts_failures_since_the_last_success(orders):
 
 
 @pytest.mark.skip_on("spark", reason="a view cannot list Spark's tables")
-@pytest.mark.skip_on("snowflake", reason="it takes no correlated EXISTS in a select list")
+@pytest.mark.skip_on("snowflake", "bigquery", reason="the view misses a dropped table there")
 def test_a_mark_is_not_ahead_of_its_data(orders):
     orders.run("run", "--empty")
     assert "built with --empty" in refusal(orders, "m")
@@ -176,7 +176,8 @@ def test_a_rollback_does_not_make_a_withdrawn_version_ready(orders, by):
 
 @pytest.mark.skip_on("spark", reason="slow, and no SQL of its own")
 def test_hooks_mark_any_node_from_many_threads(project):
-    project.set_profile(threads=4)
+    # DuckLake's racing commits can garble a new table's schema; see docs/engines.md.
+    project.set_profile(threads=1 if project.target == "ducklake" else 4)
     project.create_source("src", "id int", [(1,), (2,)])
     project.write("macros/done.sql", "{% macro done() %}" + MARK + "{% endmacro %}")
     project.write("seeds/s.csv", "id\n1\n")

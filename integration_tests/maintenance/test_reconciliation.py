@@ -1,5 +1,7 @@
 """The reconcile operation and the reconciles_with test."""
 
+import re
+
 import pytest
 
 from harness.operations import operate
@@ -26,6 +28,7 @@ CDC = {"sequence_by": "seq", "operation": "op", "expect": {"positive": "amount >
 
 def differences(log):
     """The lines of the report's table, as lists of cells. Snowflake's names are in upper case."""
+    log = re.sub(r"(\.\d\d)0{7}\b", r"\1", log)  # BigQuery's NUMERIC has nine places
     lines = [line.strip().lower() for line in log.splitlines()]
     start = next(n for n, line in enumerate(lines) if line.startswith("difference "))
     rows = [[cell.strip() for cell in line.split("  ") if cell] for line in lines[start + 1 :]]
@@ -74,6 +77,7 @@ def test_a_cdc_model_matches_its_feed_until_one_cent_changes(project):
 def test_each_check_sees_its_own_kind_of_difference(project):
     rows = [(1, "a", 10), (2, None, 20), (3, "c", 30), (3, "c", 30)]
     project.create_source("src", "id int, v varchar, amount decimal(12,2)", rows)
+    double = "float64" if project.target == "bigquery" else "float8"
     changed = "select id, v, amount + case {} else 0 end as amount from {{src}}".format
     models = {
         "same": "select amount, v, cast(id as bigint) as id, 1 as added from {src}",
@@ -83,7 +87,7 @@ def test_each_check_sees_its_own_kind_of_difference(project):
         "rekeyed": "select case when id = 1 then 7 else id end as id, v, amount from {src}",
         "blanked": "select id, coalesce(v, '') as v, amount from {src}",
         "renamed": "select id as ref_no, cast(amount * 100 as int) as cents from {src}",
-        "floating": "select id, cast(amount as float8) as amount from {src}",
+        "floating": f"select id, cast(amount as {double}) as amount from {{src}}",
         "longer": "select * from {src} union all select 8, 'x', 1",
     }
     for name, sql in models.items():

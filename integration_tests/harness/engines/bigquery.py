@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+import dbt.adapters.bigquery  # noqa: F401 - the injector looks for it before dbt first runs
 import duckdb
 import requests
 import sqlglot

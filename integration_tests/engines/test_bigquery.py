@@ -290,6 +290,7 @@ def test_the_strict_check_refuses_what_the_stand_in_would_run(project):
         "select 1 as a from {src} as s where exists (select 1 from {src} as t where t.id < s.id)"
     )
     refused = {
+        "strict check: [INVALID_ARGUMENT] Syntax error": "select 7 % 2 as n",
         "Type not found": "select cast(id as varchar) as a from {src}",
         "Partitioning by": "select count(*) over (partition by x) as a from {src}",
         "EXISTS without an equality": exists,
@@ -300,9 +301,3 @@ def test_the_strict_check_refuses_what_the_stand_in_would_run(project):
     run = project.run("run", "--select", "package:test_project", ok=False)
     for number, problem in enumerate(refused):
         assert problem in run[f"m{number}"].message
-
-
-@pytest.mark.quick_on("bigquery")
-def test_the_stand_in_refuses_what_only_its_own_engine_would_run(project):
-    project.model("m", "select 7 % 2 as n", materialized="table")
-    assert "strict check" in project.run(ok=False)["m"].message

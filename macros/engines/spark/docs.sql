@@ -14,8 +14,7 @@
                 {{ name }}{{ ' comment ' ~ text if text }}{{ ',' if not loop.last }}
                 {%- endfor %}
             ) {{ 'comment ' ~ comment if comment }}
-            as {{ modules.re.search('(?is)\\sAS\\s+(select \\* from \\S+)\\s*$',
-                dbt_ingest.view_definition(relation))[1] }}
+            as {{ modules.re.search('(?i)select \\* from \\S+\\s*$', dbt_ingest.view_definition(relation))[0] }}
         {%- endset %}
         {% do dbt_ingest.run_sql(create) %}
     {% elif columns %}

@@ -124,6 +124,20 @@ def test_values_match_as_their_type_says_and_outlast_a_widening_and_a_rename(pro
     assert "appended__erased" not in project.relations()
 
 
+def test_an_erased_time_may_gain_or_lose_the_zone_utc(project):
+    times = ["2000-01-01 00:00:00", "2000-01-01 10:00:00.5", "2000-01-01 10:00:50"]
+    rows = [(n, time, f"{time}+00:00") for n, time in enumerate(times)]
+    project.create_source("src", "n int, plain timestamp, zoned timestamptz", rows)
+    erased = iter(times)
+    for column, left in [("plain", [0, 1, 2]), ("zoned", [1, 2]), ("plain", [2])]:
+        sql = f"select n, {column} as seen from {{src}}"
+        people.write(project, "appended", sql=sql, meta={"expect": {}, "change_feed": False})
+        load(project, ["appended"], "--full-refresh")
+        assert project.rows("appended", "n") == [(n,) for n in left]
+        erase(project, match={"seen": next(erased)})
+    assert project.rows("appended", "n") == []
+
+
 def test_changed_keys_are_followed_and_a_truncate_stands(project):
     """702 became 703, and then 704. The truncate happens to carry one of his keys."""
     project.create_source(
@@ -173,6 +187,8 @@ def test_raw_lines_and_messages_go_and_the_rest_is_reported(project, landing):
     )
     people.write(project, "cdc", meta={"expect": {}})
     failing = "select cast(_error as int) as a from {src} where _error like '%email%'"
+    if project.target == "spark":  # dbt-spark's session casts it to NULL
+        failing = failing.replace("cast(_error as int)", "cast(raise_error(_error) as int)")
     people.write(project, "broken", "whole", failing, meta={"expect": {}})
     project.model("copy", "select * from {{ ref('files') }}", materialized="table")
     load(project, ["files", "cdc", "broken"], ok=False)

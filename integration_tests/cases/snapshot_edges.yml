@@ -135,7 +135,7 @@ cases:
     runs:
       - sql: >
           create table {this} (id int, v varchar, dbt_valid_from timestamp, dbt_valid_to timestamp);
-          insert into {this} values (1, 'a', '2024-01-01 10:00:00', null), (2, 'a', '2099-01-01', null)
+          insert into {this} values (1, 'a', timestamp '2024-01-01 10:00:00', null), (2, 'a', timestamp '2099-01-01', null)
         add: [[1, c, "2024-02-02"]]
         fails: Cast it to
       - model:

@@ -15,7 +15,7 @@ cases:
     config: {unique_key: null}
     model: select *, current_timestamp as loaded_at from {src}
     runs:
-      - sql: create table {this} (id int, v varchar, ts int, loaded_at timestamptz); insert into {this} values (1, 'a', 1, '2024-01-01'), (2, 'b', 2, '2024-01-01')
+      - sql: create table {this} (id int, v varchar, ts int, loaded_at timestamptz); insert into {this} values (1, 'a', 1, timestamptz '2024-01-01'), (2, 'b', 2, timestamptz '2024-01-01')
         add: [[1, a, 1], [2, b, 2]]
         fails: ignore_changes
         rows: [[1, a], [2, b]]

@@ -12,7 +12,8 @@ bench-trino: $(TRINO)/.trino $(TRINO_SERVER)/bin/java
 $(TRINO)/.trino: requirements/trino.txt | $(ENGINES)/.engines
 	$(PYTHON) -m venv $(@D) && $(PIP_INSTALL)
 	realpath $(ENGINES)/lib/*/site-packages > $$(echo $(@D)/lib/*/site-packages)/engines.pth
-	ln -sf $(abspath $(ENGINES))/bin/dbt $(@D)/bin/dbt && touch $@
+	sed '1s|.*|#!$(abspath $(@D))/bin/python|' $(ENGINES)/bin/dbt > $(@D)/dbt
+	chmod +x $(@D)/dbt && mv $(@D)/dbt $(@D)/bin/dbt && touch $@
 
 $(TRINO_SERVER)/bin/java:
 	@command -v micromamba >/dev/null || { echo 'Install micromamba, which fetches Trino.' >&2; exit 1; }

@@ -19,7 +19,7 @@ def test_the_page(project, page):
     _, erased = page.run("Erasure")
     assert page.take("Erasure") in erased.log
     assert project.rows("customers", "id") == [(1,)]
-    email = "EMAIL" if project.database.upper_case else "email"
+    email = project.database.shown("email")
     assert project.rows("ingest_loads", "mode, rows_deleted, message")[0] == (
         "erase",
         2,

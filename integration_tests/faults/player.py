@@ -9,6 +9,7 @@ from faults.models import kind_of
 from faults.stage import Load, Stage
 from faults.stories import Step
 from harness import injector
+from harness.engines import WITH_TRANSACTIONS
 from harness.project import Project
 
 # Its folder is written anew between a fault and the next run.
@@ -63,7 +64,7 @@ def play(
 
 def _disturb_and_recover(stage, step, cast, saboteur, before) -> dict[str, str]:
     project, faults = stage.project, {}
-    able = project.target in ("duckdb", "ducklake", "postgres")
+    able = project.target in WITH_TRANSACTIONS
     transactions = able and not project.database.options.disable_transactions
     trials = _rehearse(project, step, cast)
     seen = before | snapshots.take(project, set(map(_twin, cast)))

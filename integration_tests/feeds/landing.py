@@ -71,8 +71,7 @@ def compiled(project: Project) -> dict[str, str]:
 def select(project: Project, sql: str, columns: dict[str, str], rest: str = "") -> list[tuple]:
     """Columns of a query, given with their declared types, as the same values on every engine."""
     mark = "`" if project.target in ("spark", "bigquery") else '"'
-    names = ", ".join(f"{mark}{name}{mark}" for name in columns)
-    names = names.upper() if project.database.upper_case else names
+    names = ", ".join(f"{mark}{project.database.shown(name)}{mark}" for name in columns)
     rows = project.sql(f"select {names} from ({sql}) as found {rest}", native=True)
     return [tuple(map(plain, row, columns.values())) for row in rows]
 

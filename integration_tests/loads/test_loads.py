@@ -3,6 +3,7 @@
 import pytest
 
 from harness import trio
+from harness.engines import WITH_TRANSACTIONS
 
 COUNTS = "rows_read, rows_applied, rows_superseded, rows_quarantined"
 CHANGES = "rows_inserted, rows_updated, rows_deleted, row_count"
@@ -59,7 +60,7 @@ def test_failures_overrides_and_code_changes_are_recorded(project):
     assert all(timed)
 
 
-@pytest.mark.only("duckdb", "ducklake", "postgres", reason="they have transactions")
+@pytest.mark.only(*WITH_TRANSACTIONS, reason="they have transactions")
 def test_a_failing_post_hook_rolls_back_data_and_state(project):
     source = trio.create(project, 1, meta={"expect": {"known": "v is not null"}})
     project.run()

@@ -55,7 +55,7 @@ def test_values_that_look_alike_are_told_apart(project):
     run = project.run("run", "--select", "parent+", ok=False)
     assert run["same"].ok, run.log
     names = ", ".join(f'"c{number}"' for number in range(len(twins)))
-    assert f"changes values of {names}." in run["changed"].message.lower()
+    assert f"changes values of {project.database.shown(names)}." in run["changed"].message
     assert "changed" not in project.relations()
 
 

@@ -26,10 +26,12 @@ FEED = [
 CDC = {"sequence_by": "seq", "operation": "op", "expect": {"positive": "amount > 0"}}
 
 
-def differences(log):
-    """The lines of the report's table, as lists of cells. Snowflake's names are in upper case."""
-    log = re.sub(r"(\.\d\d)0{7}\b", r"\1", log)  # BigQuery's NUMERIC has nine places
-    lines = [line.strip().lower() for line in log.splitlines()]
+def differences(project, log):
+    """The lines of the report's table, as lists of cells."""
+    if project.target == "bigquery":  # its NUMERIC has nine places
+        log = re.sub(r"(\.\d\d)0{7}\b", r"\1", log)
+    log = log.lower() if project.database.upper_case else log
+    lines = [line.strip() for line in log.splitlines()]
     start = next(n for n, line in enumerate(lines) if line.startswith("difference "))
     rows = [[cell.strip() for cell in line.split("  ") if cell] for line in lines[start + 1 :]]
     return rows[: rows.index([]) if [] in rows else None]
@@ -58,7 +60,7 @@ def test_a_cdc_model_matches_its_feed_until_one_cent_changes(project):
     log = operate(project, "reconcile", **args).log
     assert "m: it reconciles with raw.src" in log
     assert "rows 3" in log
-    assert "amount 35.00" in log.lower()
+    assert project.database.shown("amount 35.00") in log
     if project.target == "duckdb":
         misspelt = args | {"mapping": {"amuont": "amount"}}
         assert 'names "amuont"' in operate(project, "reconcile", ok=False, **misspelt).log
@@ -67,7 +69,7 @@ def test_a_cdc_model_matches_its_feed_until_one_cent_changes(project):
         assert "Not in the source, so not compared: day." in log
 
     project.sql(f"update {project.relation('m')} set amount = 20.01 where id = 2")
-    assert differences(operate(project, "reconcile", ok=False, **args).log) == [
+    assert differences(project, operate(project, "reconcile", ok=False, **args).log) == [
         ["sum", "day=2024-01-02", "amount", "25.01", "25.00"],
         ["changed", "day=2024-01-02", "id=2", "amount=20.01", "amount=20.00"],
     ]
@@ -118,7 +120,7 @@ def test_each_check_sees_its_own_kind_of_difference(project):
     declare(project, cases)
     run = project.run("build", "--exclude", "package:dbt_ingest", ok=False)
     assert_statuses(run, cases)
-    assert differences(run["fail_keys"].log)[:2] == [
+    assert differences(project, run["fail_keys"].log)[:2] == [
         ["extra", "id=7", "rows: 1", "rows: 0"],
         ["missing", "id=1", "rows: 0", "rows: 1"],
     ]
@@ -127,7 +129,8 @@ def test_each_check_sees_its_own_kind_of_difference(project):
     assert "needs a key" in run["error_no_key"].message
     assert "Name a number" in run["error_text_sum"].message
     assert '"sum" is no option' in run["error_option"].message
-    assert 'names "added", which raw.src does not have' in run["error_one_sided"].message.lower()
+    added = project.database.shown("added")
+    assert f'names "{added}", which raw.src does not have' in run["error_one_sided"].message
 
 
 @pytest.mark.skip_on("spark", reason="slow")
@@ -189,6 +192,6 @@ def test_partial_updates_history_and_key_changes_are_recomputed(project):
     run = project.run("test", ok=False)
     assert [run[name].status for name in cases] == ["fail", "fail", "pass", "pass"]
     assert ["changed", "id=2", "amount=10.00", "amount=10.01"] in differences(
-        run["patched_feed"].log
+        project, run["patched_feed"].log
     )
     assert "Got 3 results" in run["history_feed"].message

@@ -22,7 +22,7 @@ def test_compile_show_and_docs_write_nothing(project):
     compiled = {r.node.name: r.node.compiled_code for r in project.run("compile").result.results}
     assert [len(project.sql(compiled[name])) for name in trio.NAMES] == [2, 2, 2]
     shown = project.run("show", "--select", "cdc").result.results[0].agate_table
-    assert sorted(shown.columns[1].values()) == ["v1", "v2"]
+    assert sorted(shown.columns[project.database.shown("v")].values()) == ["v1", "v2"]
     if project.target not in ("snowflake", "bigquery"):  # the stand-ins lack the catalog's views
         project.run("docs", "generate")
     assert project.relations() == {}

@@ -11,6 +11,7 @@ NAMES = (
     *("duckdb", "warehouse", "ducklake", "postgres", "spark", "iceberg", "trino"),
     *("databricks", "snowflake", "bigquery"),
 )
+WITH_TRANSACTIONS = ("duckdb", "ducklake", "postgres")
 NO_FILE_LOAD = ("postgres", "trino", "snowflake", "bigquery", "databricks")
 
 

@@ -43,6 +43,10 @@ class Database(ABC):
         common = {"schema": self.schema, "threads": self.options.threads}
         return common | self.connection_profile() | self.options.extra
 
+    def shown(self, name: str) -> str:
+        """An unquoted name as messages show it."""
+        return name.upper() if self.upper_case else name
+
     def execute(self, sql: str) -> list[tuple]:
         """Runs statements that are written in DuckDB's dialect."""
         return self.execute_native(sql)

@@ -141,6 +141,7 @@ cases:
       - model:
           default: select id, v, cast(day as timestamp) as day from {src}
           bigquery: select id, v, cast(day as datetime) as day from {src}
+          spark: select id, v, cast(day as timestamp_ntz) as day from {src}
         fails: dated in the future
   a_misnamed_meta_column_is_refused:
     config: {meta: {snapshot_meta_column_names: {dbt_valid_from: since}}}

@@ -105,9 +105,12 @@ def test_leaving_as_the_manual_says_leaves_nothing_behind(project):
     trio.create(project, 1, 2)
     project.append("src", [(2, None, 3, "D")])
     project.run()
-    for name, config in [("snap", "table"), ("inc", "incremental"), ("cdc", "incremental")]:
+    merging = CONFIGS["incremental"].copy()
+    if project.target == "trino":  # its default strategy appends
+        merging["incremental_strategy"] = "merge"
+    for name, config in [("snap", CONFIGS["table"]), ("inc", merging), ("cdc", merging)]:
         operate(project, "mark_ready", model=name, ready=False)
-        project.model(name, "select * from {src} where id = 1", **CONFIGS[config])
+        project.model(name, "select * from {src} where id = 1", **config)
     project.run()
     assert project.rows("ingest_readiness", "is_ready") == [(False,)] * 3
     for name, kind in sorted(project.relations().items(), key=lambda each: each[1] != "view"):

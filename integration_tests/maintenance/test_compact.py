@@ -53,10 +53,11 @@ def test_dead_rows_are_reported_and_removed_and_then_nothing_is_written(project)
         # Closed connections report their counts a moment later.
         project.sql(f"analyze {project.relation('m')}", native=True)
 
-    first = "flush inlined rows, " if project.target == "ducklake" else ""
+    steps = {"ducklake": "flush inlined rows, rewrite", "postgres": "vacuum", "trino": "optimize"}
+    first = steps.get(project.target, "rewrite")
     for arguments, line in [
         ("{model: m, max_dead_ratio: 0.9}", r"m: nothing to do \(.*\d+ dead rows"),
-        ("{model: m, dry_run: true}", rf"m: would {first}(rewrite|vacuum).*[1-9]\d* dead rows"),
+        ("{model: m, dry_run: true}", rf"m: would {first}.*[1-9]\d* dead rows"),
     ]:
         run = compact(project, arguments)
         assert re.search(line, run.log), run.log

@@ -1,5 +1,7 @@
 """`compact` on the package's own tables."""
 
+from datetime import date, timedelta
+
 import pytest
 
 pytestmark = pytest.mark.slow
@@ -99,7 +101,7 @@ def test_old_ledger_rows_go_and_those_that_are_still_read_stay(project):
     entries = [
         "(1, 'gone', "
         + ", ".join("null" if value is None else repr(value) for value in (entry_id, *values))
-        + f", cast(current_date - {age} as timestamp))"
+        + f", timestamp '{date.today() - timedelta(age)}')"
         for entry_id, (_, *values, age) in enumerate(history, 1)
     ]
     project.sql(

@@ -98,7 +98,6 @@ def test_status_counts_failures_since_the_last_success(orders):
 
 
 @pytest.mark.skip_on("spark", reason="a view cannot list Spark's tables")
-@pytest.mark.skip_on("snowflake", "bigquery", reason="the view misses a dropped table there")
 def test_a_mark_is_not_ahead_of_its_data(orders):
     orders.run("run", "--empty")
     assert "built with --empty" in refusal(orders, "m")
@@ -118,7 +117,8 @@ def test_a_mark_is_not_ahead_of_its_data(orders):
     assert "it is empty" in refusal(orders, "m")
     orders.sql(f"drop table {orders.relation('m')}")
     assert "does not exist" in refusal(orders, "m")
-    assert readiness(orders, "is_ready, complete_through") == {"m": (False, None)}
+    if orders.target not in ("trino", "snowflake", "bigquery"):  # the view misses a drop there
+        assert readiness(orders, "is_ready, complete_through") == {"m": (False, None)}
 
 
 @pytest.mark.skip_on("spark", reason="slow, and no SQL of its own")

@@ -79,7 +79,7 @@ def test_a_cdc_model_matches_its_feed_until_one_cent_changes(project):
 def test_each_check_sees_its_own_kind_of_difference(project):
     rows = [(1, "a", 10), (2, None, 20), (3, "c", 30), (3, "c", 30)]
     project.create_source("src", "id int, v varchar, amount decimal(12,2)", rows)
-    double = "float64" if project.target == "bigquery" else "float8"
+    double = {"bigquery": "float64", "trino": "double"}.get(project.target, "float8")
     changed = "select id, v, amount + case {} else 0 end as amount from {{src}}".format
     models = {
         "same": "select amount, v, cast(id as bigint) as id, 1 as added from {src}",

@@ -123,7 +123,8 @@ def test_retry_repeats_a_failed_backfill_as_a_backfill(project):
 
 
 def test_the_hooks_leave_no_transaction_open_for_those_of_a_later_package(project):
-    audit = project.qualified(project.create_source("audit", "hook varchar"))
+    native = project.target == "trino"  # whose sources are otherwise views
+    audit = project.qualified(project.create_source("audit", "hook varchar", native=native))
     hooks = {
         hook: f"insert into {audit} values ('{hook}')" for hook in ["on-run-start", "on-run-end"]
     }

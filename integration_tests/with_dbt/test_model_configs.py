@@ -21,7 +21,9 @@ def declare(project, types, **constraints):
 
 @same_on_spark
 def test_hooks_of_both_kinds_run_in_order_around_the_load(project):
-    log = project.create_source("log", "model varchar, step int, hook varchar, seen int")
+    native = project.target == "trino"  # whose sources are otherwise views
+    columns = "model varchar, step int, hook varchar, seen int"
+    log = project.create_source("log", columns, native=native)
 
     def hook(name, seen="0", transaction=True):
         table, model = source_call("log"), "'{{ this.name }}'"
@@ -60,7 +62,7 @@ def test_a_post_hook_that_deletes_rows_is_not_taken_for_damage(project):
     assert run["early"].message == run["late"].message == "INCREMENTAL +0 ~0 -0"
 
 
-@pytest.mark.skip_on("spark", reason="Spark has no temporary tables")
+@pytest.mark.skip_on("spark", "trino", reason="they have no temporary tables")
 def test_sql_header_runs_before_the_model_in_every_load(project):
     header = "create temporary table header_{{ this.name }} as select 100 as shift;"
     sql = (

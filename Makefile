@@ -121,6 +121,9 @@ install: $(DEV)/.bench
 
 # The pinned lists are complete, so pip has nothing to resolve.
 PIP_INSTALL = $(@D)/bin/python -m pip install --quiet --disable-pip-version-check --no-deps -r $<
+# The engines' `dbt` on this environment's Python, which has the adapter. Writing through a link would empty it.
+OWN_DBT = rm -f $(@D)/bin/dbt \
+	&& sed '1s|.*|\#!$(abspath $(@D))/bin/python|' $(ENGINES)/bin/dbt > $(@D)/bin/dbt && chmod +x $(@D)/bin/dbt
 
 $(DEV)/.dev: requirements/dev.txt
 	$(PYTHON) -m venv $(@D) && $(PIP_INSTALL) && touch $@

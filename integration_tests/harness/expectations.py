@@ -13,7 +13,7 @@ def verify(project: Project, played: Played) -> None:
     run, node = played.run, played.node
     where = f"run {played.index + 1} of {played.case.name}"
     said = f"{where} ended in {node.status}: {node.message}"
-    fold = str.upper if project.database.upper_case else str
+    fold = project.database.shown
     if run.fails is None:
         assert node.ok, said
     else:

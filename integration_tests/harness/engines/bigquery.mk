@@ -9,7 +9,7 @@ test-bigquery: .venv-bigquery/.installed .venv-bigquery-server/.installed
 .venv-bigquery/.installed: requirements/bigquery.txt | $(ENGINES)/.engines
 	$(PYTHON) -m venv $(@D) && $(PIP_INSTALL) --no-compile
 	realpath $(ENGINES)/lib/*/site-packages > $$(echo $(@D)/lib/*/site-packages)/engines.pth
-	sed '1s|.*|#!$(abspath $(@D))/bin/python|' $(ENGINES)/bin/dbt > $(@D)/bin/dbt && chmod +x $(@D)/bin/dbt
+	$(OWN_DBT)
 	touch $@
 
 .venv-bigquery-server/.installed: requirements/python3.13/bigquery-server.txt

@@ -8,5 +8,5 @@ test-snowflake: $(SNOWFLAKE)/.snowflake
 $(SNOWFLAKE)/.snowflake: requirements/snowflake.txt | $(ENGINES)/.engines
 	$(PYTHON) -m venv $(@D)
 	realpath $(ENGINES)/lib/*/site-packages > $$(echo $(@D)/lib/*/site-packages)/engines.pth
-	sed '1s|.*|#!$(abspath $(@D))/bin/python|' $(ENGINES)/bin/dbt > $(@D)/bin/dbt && chmod +x $(@D)/bin/dbt
+	$(OWN_DBT)
 	$(PIP_INSTALL) && touch $@

@@ -12,8 +12,7 @@ bench-trino: $(TRINO)/.trino $(TRINO_SERVER)/bin/java
 $(TRINO)/.trino: requirements/trino.txt | $(ENGINES)/.engines
 	$(PYTHON) -m venv $(@D) && $(PIP_INSTALL)
 	realpath $(ENGINES)/lib/*/site-packages > $$(echo $(@D)/lib/*/site-packages)/engines.pth
-	sed '1s|.*|#!$(abspath $(@D))/bin/python|' $(ENGINES)/bin/dbt > $(@D)/dbt
-	chmod +x $(@D)/dbt && mv $(@D)/dbt $(@D)/bin/dbt && touch $@
+	$(OWN_DBT) && touch $@
 
 $(TRINO_SERVER)/bin/java:
 	@command -v micromamba >/dev/null || { echo 'Install micromamba, which fetches Trino.' >&2; exit 1; }

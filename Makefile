@@ -121,6 +121,8 @@ install: $(DEV)/.bench
 
 # The pinned lists are complete, so pip has nothing to resolve.
 PIP_INSTALL = $(@D)/bin/python -m pip install --quiet --disable-pip-version-check --no-deps -r $<
+# Lets an environment import the engines' packages, which spares a second copy of dbt.
+SEE_ENGINES = realpath $(ENGINES)/lib/*/site-packages > $$(echo $(@D)/lib/*/site-packages)/engines.pth
 # The engines' `dbt` on this environment's Python, which has the adapter. Writing through a link would empty it.
 OWN_DBT = rm -f $(@D)/bin/dbt \
 	&& sed '1s|.*|\#!$(abspath $(@D))/bin/python|' $(ENGINES)/bin/dbt > $(@D)/bin/dbt && chmod +x $(@D)/bin/dbt
@@ -163,10 +165,9 @@ test-schedulers: $(DEV)/.dev .venv-airflow/.alone .venv-dagster/.alone
 bench-landing: $(QUEUES)/.queues $(KAFKA_JARS)/.copied
 	PYTHONPATH=integration_tests $(QUEUES)/bin/python -m benchmarks.landing $(ARGS)
 
-# It sees the packages of the engines' environment, which spares a second copy of dbt.
 $(QUEUES)/.queues: requirements/queues.txt | $(ENGINES)/.engines
 	$(PYTHON) -m venv $(@D) && $(PIP_INSTALL)
-	realpath $(ENGINES)/lib/*/site-packages > $$(echo $(@D)/lib/*/site-packages)/engines.pth
+	$(SEE_ENGINES)
 	ln -sf $(abspath $(ENGINES))/bin/dbt $(@D)/bin/dbt && touch $@
 
 .venv-%/.alone: requirements/%.txt

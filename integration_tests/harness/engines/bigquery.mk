@@ -5,10 +5,9 @@ PYTHON_313 ?= $(or $(shell python3.13 -c '' 2>/dev/null && echo python3.13),$(ab
 test-bigquery: .venv-bigquery/.installed .venv-bigquery-server/.installed
 	.venv-bigquery/bin/python -m pytest --target bigquery $(PART:%=--part %) $(ARGS)
 
-# It sees the packages of the engines' environment, which spares a second copy of dbt.
 .venv-bigquery/.installed: requirements/bigquery.txt | $(ENGINES)/.engines
 	$(PYTHON) -m venv $(@D) && $(PIP_INSTALL) --no-compile
-	realpath $(ENGINES)/lib/*/site-packages > $$(echo $(@D)/lib/*/site-packages)/engines.pth
+	$(SEE_ENGINES)
 	$(OWN_DBT)
 	touch $@
 

@@ -11,7 +11,7 @@ bench-iceberg: $(ICEBERG)/.layered $(ICEBERG_JARS)/.copied
 # Each sees the engines' environment, so pip installs only what that lacks or has in another version.
 $(ICEBERG)/.layered .venv-databricks/.layered: .venv-%/.layered: requirements/%.txt | $(ENGINES)/.engines
 	$(PYTHON) -m venv $(@D)
-	realpath $(ENGINES)/lib/*/site-packages > $$(echo $(@D)/lib/*/site-packages)/engines.pth
+	$(SEE_ENGINES)
 	$(PIP_INSTALL) --no-compile && touch $@
 
 $(ICEBERG_JARS)/.copied: requirements/iceberg-jars.xml

@@ -4,9 +4,9 @@ SNOWFLAKE := .venv-snowflake
 test-snowflake: $(SNOWFLAKE)/.snowflake
 	$(SNOWFLAKE)/bin/python -m pytest --target snowflake $(PART:%=--part %) $(ARGS)
 
-# It sees the packages of the engines' environment, which spares a second copy of dbt, and shadows a few of them.
+# It shadows a few packages of the engines' environment.
 $(SNOWFLAKE)/.snowflake: requirements/snowflake.txt | $(ENGINES)/.engines
 	$(PYTHON) -m venv $(@D)
-	realpath $(ENGINES)/lib/*/site-packages > $$(echo $(@D)/lib/*/site-packages)/engines.pth
+	$(SEE_ENGINES)
 	$(OWN_DBT)
 	$(PIP_INSTALL) && touch $@

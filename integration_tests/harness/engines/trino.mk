@@ -8,10 +8,9 @@ test-trino: $(TRINO)/.trino $(TRINO_SERVER)/bin/java
 bench-trino: $(TRINO)/.trino $(TRINO_SERVER)/bin/java
 	PYTHONPATH=integration_tests $(TRINO)/bin/python -m benchmarks.servers trino $(ARGS)
 
-# It sees the packages of the engines' environment, which spares a second copy of dbt.
 $(TRINO)/.trino: requirements/trino.txt | $(ENGINES)/.engines
 	$(PYTHON) -m venv $(@D) && $(PIP_INSTALL)
-	realpath $(ENGINES)/lib/*/site-packages > $$(echo $(@D)/lib/*/site-packages)/engines.pth
+	$(SEE_ENGINES)
 	$(OWN_DBT) && touch $@
 
 $(TRINO_SERVER)/bin/java:

@@ -50,6 +50,17 @@ cases:
     runs:
       - {add: [[1, a, 1, I], [2, b, 2, I]], rows: [[1, null], [2, null]]}
       - {model: "select id, date '2024-01-31' as v, n from {src}", rows: [[1, null], [2, "2024-01-31"]]}
+  a_null_placeholder_is_filled_in_side_tables_too:
+    config: {materialized: cdc_merge, meta: {sequence_by: n, operation: op, scd_type: 2, change_feed: true}}
+    model: select id, null as v, n, op from {src}
+    runs:
+      - {add: [[1, a, 1, I], [2, b, 1, D], [3, c, 1, X]], rows: [[1, null]], quarantined: 1}
+      - {model: "select * from {src} where n > 1", add: [[4, d, 2, I], [5, e, 2, X]], rows: [[1, null], [4, d]], quarantined: 2}
+  a_null_placeholder_is_published:
+    config: {materialized: full_load, unique_key: null, meta: {watermark: null}}
+    model: select id, null as v from {src}
+    runs:
+      - {add: [[1, a, 1, I]], rows: [[1, null]]}
   columns_match_by_name_in_any_order_and_case:
     runs:
       - {add: [[1, a, 7, I]]}

@@ -26,7 +26,11 @@
         {% do found.get(name, columns).update(columns=dbt_ingest.described_columns(fields)
             if fields | map('join', ':') | join(',') == text else dbt_ingest.query_columns(select)) %}
     {% endfor %}
-    {% do return({'newest': row, 'tables': found, 'rows': row.get('n'), 'model': columns.get('columns')}) %}
+    {# A bare NULL has the type void, which Iceberg cannot store. #}
+    {% set outputs = columns.get('columns') %}
+    {% set typed = 'null' in (outputs or []) | map(attribute='family')
+        and 'select %s from (%s) as model_rows' % (dbt_ingest.converted_sql(outputs, outputs), query) %}
+    {% do return({'newest': row, 'tables': found, 'rows': row.get('n'), 'model': outputs, 'sql': typed}) %}
 {% endmacro %}
 
 

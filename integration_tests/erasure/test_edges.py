@@ -168,7 +168,7 @@ def test_changed_keys_are_followed_and_a_truncate_stands(project):
     assert project.rows("cdc", "id") == [(1,)]
 
 
-@pytest.mark.only("duckdb", "warehouse", "ducklake", "spark", reason="they read files")
+@pytest.mark.only("duckdb", "warehouse", "ducklake", "spark", "iceberg", reason="they read files")
 def test_raw_lines_and_messages_go_and_the_rest_is_reported(project, landing):
     lines = [
         f"702,{BOB},fine",

@@ -21,7 +21,7 @@ def install(project, name):
     project.set_profile(extra={"extensions": [name]})
 
 
-@pytest.mark.only("ducklake", "spark", reason="only that environment has the extensions")
+@pytest.mark.only("ducklake", "spark", "iceberg", reason="only that environment has the extensions")
 def test_encodings(project, landing):
     western, eastern = "Café € ~\\", "表ソ名前"
     landing.model("western", "*.csv*", options={"encoding": "windows-1252"})

@@ -288,7 +288,7 @@ def test_an_unreadable_file_can_be_excluded_and_loads_once_mended(project, landi
     assert project.rows("m", "id") == [(1,), (2,)]
 
 
-@pytest.mark.only("spark", reason="DuckDB has a longer list")
+@pytest.mark.only("spark", "iceberg", reason="DuckDB has a longer list")
 def test_spark_names_unreadable_files(project, landing):
     names = ["cut.csv.gz", "junk.parquet", "book.xlsx"]
     for number, name in enumerate(names):

@@ -42,6 +42,8 @@ TUNING = {
     "spark.ui.retainedStages": 1,
     "spark.shuffle.compress": "false",
     "spark.broadcast.compress": "false",
+    # Delta keeps the query plans of 10,000 tables by default, and a whole run then fills the heap.
+    "spark.databricks.delta.delta.log.cacheSize": 100,
     "spark.databricks.delta.snapshotPartitions": 1,
     "spark.databricks.delta.writeChecksumFile.enabled": "false",
     "spark.databricks.delta.merge.repartitionBeforeWrite.enabled": "false",

@@ -25,11 +25,13 @@ REFUSED = {
     r"(?<![.\w`])`?p\d+(_raw)?`?\.": "a name without its catalog may be found in another catalog",
 }
 
-# Spark has no tags, row filters or keys, and cannot add NOT NULL or comment on a view in place.
+# Spark has no tags, row filters or keys, and cannot comment on a view in place.
 ONLY_NOTED = (
-    r"^(alter \w+ \S+ ((alter column \S+ )?set tags|set row filter|add constraint \w+ primary key"
-    r"|(alter|change) column \S+ set not null)|comment on (view|column))\b"
+    r"^(alter \w+ \S+ ((alter column \S+ )?set tags|set row filter|add constraint \w+ primary key)"
+    r"|comment on (view|column))\b"
 )
+
+NOT_NULL = r"^(alter table \S+) (?:alter|change) column (\S+) set not null"
 
 # What the information schema lists, by its view and the table. A test fills it.
 POLICIES: dict[tuple[str, str], tuple[str, str]] = {}
@@ -70,6 +72,8 @@ class Cursor:
             elif view := re.search(r"`\.`(row_filters|column_masks)`", code):
                 policy = POLICIES.get((view[1], re.search(r"table_name = '(\w+)'", sql)[1]))
                 self._answer(["filter_name", "target_columns"], [policy] if policy else [])
+            elif required := re.search(NOT_NULL, code):
+                self._require(*required.groups())
             elif re.search(ONLY_NOTED, code):
                 self._answer(["nothing"], [])
             else:
@@ -83,6 +87,12 @@ class Cursor:
         frame = self.connection.session.sql(sql.replace("rename to `spark_catalog`.", "rename to "))
         kinds = [field.dataType for field in frame.schema]
         self._answer(frame.columns, [tuple(map(_as_sent, row, kinds)) for row in frame.collect()])
+
+    def _require(self, alter: str, column: str) -> None:
+        """Spark cannot add NOT NULL to a table, so a check stands in for it."""
+        name = f"required_{column.strip('`').encode().hex()}"
+        self._run(f"{alter} drop constraint if exists {name}")
+        self._run(f"{alter} add constraint {name} check ({column} is not null)")
 
     def _list_tables(self, schema: str) -> None:
         session, rows = self.connection.session, []

@@ -99,7 +99,7 @@ cases:
       - {add: [[1, null, 1, U, 1], [2, a, 1, U, 1], [3, null, 1, U, 1], [3, a, 1, U, 1]]}
       - sql: delete from {src}
         add: [[1, a, 1, U, 2], [2, null, 1, U, 2]]
-        check: count(*), count(distinct coalesce(v[1], 'null'))
+        check: count(*), count(distinct v)
         rows: [[3, 1]]
   not_a_number_equals_itself:
     columns: id int, v double, loaded int

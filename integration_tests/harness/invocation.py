@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dbt.cli.main import dbtRunner
+from dbt.deprecations import reset_deprecations
 from dbt_common.events.contextvars import get_node_info
 
 ENVIRONMENT = {
@@ -75,6 +76,8 @@ class Invocation(Transcript):
 def invoke(project_root: Path, args: list[str]) -> Invocation:
     invocation = Invocation()
     os.environ.update(ENVIRONMENT)
+    # dbt counts them for the whole process, and would warn of those of an earlier project.
+    reset_deprecations()
     folders = ["--project-dir", str(project_root), "--profiles-dir", str(project_root)]
     # These come first, so that a test may override them.
     quiet = ["--log-level", "none"] if "--log-level" not in args else []

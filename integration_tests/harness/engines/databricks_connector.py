@@ -84,7 +84,8 @@ class Cursor:
 
     def _run(self, sql: str) -> None:
         # The adapter itself renames to a name of three parts, which Spark's own catalog refuses.
-        frame = self.connection.session.sql(sql.replace("rename to `spark_catalog`.", "rename to "))
+        sql = re.sub(r"(?i)(rename to )`spark_catalog`\.", r"\1", sql)
+        frame = self.connection.session.sql(sql)
         kinds = [field.dataType for field in frame.schema]
         self._answer(frame.columns, [tuple(map(_as_sent, row, kinds)) for row in frame.collect()])
 

@@ -2,13 +2,11 @@
 
 import pytest
 
-from cli.test_page import parse
 from dbt_ingest import extras
 from dbt_ingest.errors import Mistake
 from dbt_ingest.listening import kafka_settings
 from dbt_ingest.listening.routing import Routing, matches_topic
-from dbt_ingest.serving.config import Trigger, read_triggers
-from harness import pages
+from dbt_ingest.serving.config import Trigger
 
 QUEUE = "http://127.0.0.1:1/123456789012/q"
 
@@ -52,20 +50,3 @@ def test_routing():
     assert [matches_topic("__consumer_offsets", each) for each in ("*", "_*")] == [False, True]
     with pytest.raises(Mistake, match="has `objects` but no `queues`"):
         Routing({"a": Trigger(select="m", topics="t", objects="*")})
-
-
-@pytest.mark.page("triggers.md")
-def test_the_page(page, tmp_path, monkeypatch):
-    (tmp_path / "triggers.yml").write_text(page.take("Triggers and events"))
-    routing = Routing(read_triggers(tmp_path / "triggers.yml"))
-    assert routing.of_topic("shop.public.orders") == ["shop"]
-    assert list(routing.of_queue(routing.queues[0], ["lake/exports/day=1/a.csv"])) == ["exports"]
-
-    monkeypatch.setenv("KAFKA_PASSWORD", "a=$b")
-    (tmp_path / "client").write_text("bootstrap.servers=kafka\nsasl.password=${KAFKA_PASSWORD}")
-    assert kafka_settings.settings(tmp_path / "client", None, None, "g")["sasl.password"] == "a=$b"
-
-    # queues/test_all_the_way.py runs the command and both models.
-    [line] = pages.commands(page.take("From Debezium to a table", "sh"))
-    assert str(parse(line)["land"]) == "landing"
-    assert all("config(" in page.take("From Debezium to a table", "sql") for _ in range(2))

@@ -22,7 +22,6 @@ SET_ASIDE = {
     ("runbook.md", "In chunks", "sh"): PARSED,
     ("compact.md", "Folders of Parquet files", "sh"): PARSED,
     ("readiness.md", "Schedulers", "sh"): PARSED,
-    ("triggers.md", "Files", "sh"): PARSED,
     ("triggers.md", "Webhooks", "sh"): PARSED,
     ("triggers.md", "Credentials", "sh"): "test_webhooks.py runs it",
     ("triggers.md", "Credentials", "yaml"): "test_webhooks.py reads it",

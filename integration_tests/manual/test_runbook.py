@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from harness import pages
 from harness.operations import operate
 from harness.project import source_call
+from harness.reader import cells
 
 pytestmark = [
     pytest.mark.only("duckdb", "postgres", reason="one engine covers each dbt version"),
@@ -83,13 +85,15 @@ def test_ci_builds_a_change_and_leaves_production_alone(project, page):
 
     project.sql(f"delete from {source}")
     project.append("orders", [(2, 20, "2024-01-02")])
-    write_orders(project, "*, 1 as added")
+    write_orders(project, "*, 'EUR' as currency")
     for heading, suffix, count in [("Quick check", "quick", 0), ("Rehearsal", "full", 2)]:
         schema = f"{project.schema}_{suffix}"
         project.set_profile(extra={"schema": schema})
         page.run(heading)
-        assert len(project.rows(f"{schema}.orders", "added")) == count
+        assert len(project.rows(f"{schema}.orders", "currency")) == count
         assert project.rows(f"{schema}.report") == [(count,)]
         assert "rates" not in project.relations(schema)
-    assert project.rows("orders", "id") == [(1,)]
+    production, rehearsed = pages.data("ci.md")
+    page.reader.compare("orders", *cells(production.code))
+    page.reader.compare(f"{schema}.orders", *cells(rehearsed.code))
     assert project.rows("_ingest_ledger") == ledger

@@ -75,8 +75,7 @@ class OnAnAccount:
         # The profile may hold a password.
         (self.folder / "profiles.yml").unlink(missing_ok=True)
         for schema in (self.schema, self.source_schema):
-            # Iceberg's catalogs ignore CASCADE.
-            if self.model_config.get("+file_format") == "iceberg":
+            if not self.cascades:
                 for name, kind in super().relations(schema).items():
                     self._send(f"drop {kind} {schema}.{name}")
             self._send(f"drop schema if exists {schema} cascade")

@@ -24,6 +24,7 @@ class Database(ABC):
     dialect = ""  # macros that its projects add to the package's
     model_config: ClassVar[dict[str, Any]] = {}  # what its projects set for every model
     upper_case = False  # whether messages show unquoted names in upper case
+    cascades = True  # whether `drop schema ... cascade` drops the tables in it
     schema = "analytics"
     source_schema = "raw"
     options = ProfileOptions()

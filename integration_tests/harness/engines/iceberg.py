@@ -13,6 +13,7 @@ QUICK_CASES = (
 
 class IcebergDatabase(spark.SparkDatabase):
     model_config: ClassVar[dict[str, Any]] = {"+file_format": "iceberg"}
+    cascades = False
 
     def show_parquet(self, relation, folder):
         self.session.read.parquet(str(folder)).writeTo(relation).createOrReplace()

@@ -20,7 +20,7 @@ def test_a_project_that_uses_none_of_the_package_gets_only_two_empty_views(proje
 def test_compile_show_and_docs_write_nothing(project):
     trio.create(project, 1, 2, sql=WINDOWED)
     compiled = {r.node.name: r.node.compiled_code for r in project.run("compile").result.results}
-    assert [len(project.sql(compiled[name])) for name in trio.NAMES] == [2, 2, 2]
+    assert [len(project.sql(compiled[name], native=True)) for name in trio.NAMES] == [2, 2, 2]
     shown = project.run("show", "--select", "cdc").result.results[0].agate_table
     assert sorted(shown.columns[project.database.shown("v")].values()) == ["v1", "v2"]
     if project.target not in ("snowflake", "bigquery"):  # the stand-ins lack the catalog's views
@@ -132,7 +132,7 @@ def test_the_hooks_leave_no_transaction_open_for_those_of_a_later_package(projec
     installed = [{"local": f"dbt_packages/{name}"} for name in ("dbt_ingest", "later")]
     project.write("packages.yml", {"packages": installed})
     project.model("m", "select 1 as id", materialized="full_load", meta={"ready_after": "tests"})
-    project.write("tests/passes.sql", "select 1 as one where false -- {{ ref('m') }}")
+    project.write("tests/passes.sql", "select 1 as one limit 0 -- {{ ref('m') }}")
     # The hooks only read for a model without a mark, and once the ledger is there.
     for command in ("test", "run", "run"):
         project.run(command)

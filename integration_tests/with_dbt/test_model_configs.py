@@ -63,6 +63,7 @@ def test_a_post_hook_that_deletes_rows_is_not_taken_for_damage(project):
 
 
 @pytest.mark.skip_on("spark", "trino", reason="they have no temporary tables")
+@pytest.mark.skip_on("bigquery", reason="the stand-in has none; test_bigquery.py has a header")
 def test_sql_header_runs_before_the_model_in_every_load(project):
     header = "create temporary table header_{{ this.name }} as select 100 as shift;"
     sql = (
@@ -88,13 +89,16 @@ def test_a_model_may_start_with_a_cte_use_an_ephemeral_one_and_end_in_a_comment(
 
 @same_on_spark
 def test_a_contract_stops_other_columns_and_values_that_it_would_round(project):
-    sql = "select id, cast(1.25 as decimal(6,2)) as v, n, op from {src}"
+    fits, finer, text = "decimal(6,2)", "'1.255' as decimal(9,3)", "varchar"
+    if project.target == "bigquery":
+        fits, finer, text = "numeric", "'1.2500000005' as bignumeric", "string"
+    sql = f"select id, cast('1.25' as {fits}) as v, n, op from {{src}}"
     trio.create(project, 1, sql=sql)
-    declare(project, CONTRACT | {"v": "decimal(6,2)"})
+    declare(project, CONTRACT | {"v": fits, "op": text})
     project.run()
     trio.add(project, 2)
     for changed, complaint in [
-        (sql.replace("1.25 as decimal(6,2)", "1.255 as decimal(9,3)"), "contract"),
+        (sql.replace(f"'1.25' as {fits}", finer), "contract"),
         (sql.replace(", op", ", op, 1 as extra"), "missing in contract"),
     ]:
         trio.write(project, changed)
@@ -239,11 +243,12 @@ def test_model_versions_with_incompatible_contracts_keep_their_own_state(project
     project.model("m_v1", "select * from {src}", **trio.config("cdc"))
     project.model("m_v2", "select id, cast(v as int) as v, n, op from {src}", **trio.config("cdc"))
     retyped = [{"include": "all", "exclude": ["v"]}, {"name": "v", "data_type": "int"}]
+    types = CONTRACT | ({"v": "string", "op": "string"} if project.target == "bigquery" else {})
     model = {
         "name": "m",
         "latest_version": 1,
         "config": {"contract": {"enforced": True}},
-        "columns": [{"name": name, "data_type": kind} for name, kind in CONTRACT.items()],
+        "columns": [{"name": name, "data_type": kind} for name, kind in types.items()],
         "versions": [{"v": 1}, {"v": 2, "columns": retyped}],
     }
     project.write("models/_m.yml", {"models": [model]})

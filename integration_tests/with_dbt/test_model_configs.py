@@ -8,7 +8,11 @@ from harness.project import source_call
 pytestmark = pytest.mark.quick_on("postgres")
 
 same_on_spark = pytest.mark.skip_on("spark", reason="nothing here depends on Spark's dialect")
-CONTRACT = {"id": "int", "v": "varchar", "n": "int", "op": "varchar"}
+
+
+def contract(project):
+    text = "string" if project.target == "bigquery" else "varchar"
+    return {"id": "int", "v": text, "n": "int", "op": text}
 
 
 def declare(project, types, **constraints):
@@ -89,12 +93,12 @@ def test_a_model_may_start_with_a_cte_use_an_ephemeral_one_and_end_in_a_comment(
 
 @same_on_spark
 def test_a_contract_stops_other_columns_and_values_that_it_would_round(project):
-    fits, finer, text = "decimal(6,2)", "'1.255' as decimal(9,3)", "varchar"
+    fits, finer = "decimal(6,2)", "'1.255' as decimal(9,3)"
     if project.target == "bigquery":
-        fits, finer, text = "numeric", "'1.2500000005' as bignumeric", "string"
+        fits, finer = "numeric", "'1.2500000005' as bignumeric"
     sql = f"select id, cast('1.25' as {fits}) as v, n, op from {{src}}"
     trio.create(project, 1, sql=sql)
-    declare(project, CONTRACT | {"v": fits, "op": text})
+    declare(project, contract(project) | {"v": fits})
     project.run()
     trio.add(project, 2)
     for changed, complaint in [
@@ -110,12 +114,12 @@ def test_a_contract_stops_other_columns_and_values_that_it_would_round(project):
 def test_constraints_hold_through_updates_and_a_widening(project):
     source = trio.create(project, 1, 2)
     constraints = {"id": [{"type": "primary_key"}], "v": [{"type": "not_null"}]}
-    declare(project, CONTRACT, **constraints)
+    declare(project, contract(project), **constraints)
     project.run()
 
     project.sql(f"update {source} set v = 'new', n = 3 where id = 1")
     trio.write(project, "select cast(id as bigint) as id, v, n, op from {src}")
-    declare(project, CONTRACT | {"id": "bigint"}, **constraints)
+    declare(project, contract(project) | {"id": "bigint"}, **constraints)
     project.run()
     assert {project.columns(name)["id"] for name in trio.NAMES} == {"bigint"}
 
@@ -243,12 +247,11 @@ def test_model_versions_with_incompatible_contracts_keep_their_own_state(project
     project.model("m_v1", "select * from {src}", **trio.config("cdc"))
     project.model("m_v2", "select id, cast(v as int) as v, n, op from {src}", **trio.config("cdc"))
     retyped = [{"include": "all", "exclude": ["v"]}, {"name": "v", "data_type": "int"}]
-    types = CONTRACT | ({"v": "string", "op": "string"} if project.target == "bigquery" else {})
     model = {
         "name": "m",
         "latest_version": 1,
         "config": {"contract": {"enforced": True}},
-        "columns": [{"name": name, "data_type": kind} for name, kind in types.items()],
+        "columns": [{"name": name, "data_type": kind} for name, kind in contract(project).items()],
         "versions": [{"v": 1}, {"v": 2, "columns": retyped}],
     }
     project.write("models/_m.yml", {"models": [model]})

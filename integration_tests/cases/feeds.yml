@@ -94,6 +94,17 @@ cases:
       - {add: [[3, null, delete, 11, 2]], rows: [[1, snapshot], [2, new]]}
       - {sql: "delete from {src}", add: [[1, later, update, 50, 3]], rows: [[1, later], [2, new]]}
 
+  bootstrap_continuity_says_what_a_gap_is:
+    model: >
+      {{ dbt_ingest.bootstrap_changes("select 1 as id, 'snapshot' as v", source('raw', this.name),
+          boundary=10, continuity='overlap') }}
+    runs:
+      - {add: [[2, new, insert, 11, 1]], fails: "the snapshot ends at 10 and the feed begins at 11"}
+      - model: >
+          {{ dbt_ingest.bootstrap_changes("select 1 as id, 'snapshot' as v", source('raw', this.name),
+              boundary=0, continuity='unchecked') }}
+        rows: [[1, snapshot], [2, new]]
+
   bootstrap_gap_after_an_empty_feed:
     model: *bootstrap
     runs:

@@ -27,6 +27,20 @@ def test_an_interrupted_backfill_resumes_from_the_ledger(project, start_on):
     ) == [("2024-01-02 00",), ("2024-01-02 12",)]
 
 
+def test_only_a_restart_reads_a_loaded_range_again(project, start_on):
+    source = project.create_source("src", "id int, v varchar", [(1, "wrong")])
+    config = {"unique_key": "id", "meta": {"watermark": "id"}}
+    project.model("m", "select * from {src}", materialized="incremental_load", **config)
+    command = ("backfill", "m", "--from", "0", "--to", "5", "--step", "5")
+    start_on(*command).ends()
+    project.sql(f"update {source} set v = 'corrected'")
+
+    assert "loaded already" in start_on(*command).ends().out
+    assert project.rows("m") == [(1, "wrong")]
+    start_on(*command, "--restart").ends()
+    assert project.rows("m") == [(1, "corrected")]
+
+
 @pytest.mark.parametrize(
     ("start", "end", "step", "edges"),
     [

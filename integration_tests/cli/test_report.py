@@ -156,6 +156,13 @@ def test_the_page_holds_no_row_values(night, show):
         expect(card(tab, name)).to_contain_text(re.compile(pattern))
 
 
+def test_loads_says_how_many_are_shown(night, show):
+    run_on(night, "report", "--out", "short.html", "--loads", "1").ends()
+    numbers = ".loads td:first-child"
+    expect(card(show(), "fine").locator(numbers)).to_have_text(["2", "1"])
+    expect(card(show(night.root / "short.html"), "fine").locator(numbers)).to_have_text(["2"])
+
+
 def test_names_and_messages_stay_text(show):
     tab = show()
     odd = card(tab, ODD_NAME)

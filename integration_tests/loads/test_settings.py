@@ -58,6 +58,18 @@ def test_near_misses_and_misplaced_settings_draw_a_warning_and_other_keys_none(p
     assert run["quiet"].warnings == []
 
 
+def test_dbt_s_settings_that_no_load_reads_draw_a_warning(project):
+    project.create_source("src", trio.COLUMNS, [(1, "a", 1, "I")])
+    unused = {"unlogged": True, "batch_size": "day", "merge_update_condition": "false"}
+    project.model("m", SELECT, **trio.config("inc", **unused))
+    project.run()
+    project.append("src", [(1, "b", 2, "U")])
+    node = project.run()["m"]
+    for name in unused:
+        assert node.warned(f"dbt's {name} has no effect on incremental_load. Remove it.")
+    assert project.rows("m", "id, v") == [(1, "b")]
+
+
 def test_settings_come_from_the_project_file_yaml_or_the_top_level(project):
     project.create_source("src", trio.COLUMNS)
     trio.add(project, 10)

@@ -159,6 +159,19 @@ def test_bad_arguments_are_named(project):
 
 
 @pytest.mark.only("ducklake")
+def test_only_files_below_small_file_mb_are_merged(project):
+    project.create_source("src", "id int, v varchar")
+    project.model("m", "select * from {src}", **LOG)
+    project.run("run", "--select", "m")
+    for _ in range(2):  # about 3 MB each
+        project.sql(f"insert into {project.relation('m')} select i, uuid() from range(90000) r (i)")
+    assert "m: nothing to do" in compact(project, "{min_files: 2, small_file_mb: 1}").log
+    assert lake_files(project, "m") == (2, 0)
+    compact(project, "{min_files: 2, small_file_mb: 10}")
+    assert lake_files(project, "m") == (1, 0)
+
+
+@pytest.mark.only("ducklake")
 @pytest.mark.quick_on("ducklake")
 def test_500_ducklake_files_become_a_handful(project):
     project.create_source("src", "id int, part int", [(-1, 0)])

@@ -117,6 +117,7 @@ def test_usual_volume_judges_a_load_by_the_earlier_ones(project):
     project.configure({"vars": {"most": 10}})
     tested = {"plain": {}, "lenient": {"skip_empty": True, "max_ratio": "{{ var('most') }}"}}
     tested["exempt"] = {"min_ratio": None, "max_ratio": None}
+    tested["coarse"] = {"min_change": 50}
     for name in [*tested, "untested"]:
         incremental(project, name, "src")
     declare(project, **tested)
@@ -136,8 +137,8 @@ def test_usual_volume_judges_a_load_by_the_earlier_ones(project):
     assert failed == ["plain", "lenient"]
     assert "plain: load 5 has 1 row, where 21 is usual." in log
     assert list(problems(project)) == ["lenient", "plain", "untested"]
-    assert load(100)[0] == ["plain"]
-    assert list(problems(project)) == ["plain"]
+    assert load(100)[0] == ["plain", "coarse"]
+    assert list(problems(project)) == ["coarse", "plain"]
     assert load(20)[0] == []
     assert load(0)[0] == ["plain"]
     assert list(problems(project)) == ["plain"]

@@ -35,7 +35,7 @@ test-warehouse: $(DEV)/.dev
 	$(DEV)/bin/pytest --target warehouse $(if $(PART),--part $(PART),integration_tests/cases) $(ARGS)
 
 test-faults: $(DEV)/.dev
-	$(DEV)/bin/pytest -n 2 --all-faults -k test_faults $(ARGS)
+	$(DEV)/bin/pytest -n 2 --all-faults -m faults $(ARGS)
 
 # Built twice, as the second build takes the incremental paths.
 test-project: $(DEV)/.dev
@@ -61,6 +61,12 @@ lint: $(DEV)/.bench
 test-cli: $(DEV)/.dev
 	@.ci/require chromium $(CHROMIUM) chromium chromium-browser google-chrome
 	$(DEV)/bin/pytest integration_tests/cli $(ARGS)
+
+# The queues' environment has both the command's packages and PostgreSQL's adapter.
+.PHONY: test-scaffold-postgres
+test-scaffold-postgres: $(QUEUES)/.queues
+	@.ci/require postgresql initdb '/usr/lib/postgresql/*/bin/initdb'
+	$(QUEUES)/bin/python -m pytest --target postgres integration_tests/cli/test_scaffold.py $(ARGS)
 
 test-engines: test-postgres test-ducklake test-spark test-iceberg test-trino test-debezium \
 	test-databricks test-snowflake test-bigquery

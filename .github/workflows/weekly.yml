@@ -28,11 +28,14 @@ jobs:
           - test-slow
           - test-warehouse
           - test-faults
+          - test-scaffold-postgres
           - test-mysql
           - test-queues
           - test-schedulers
     steps:
       - uses: actions/checkout@v4
+        # The tests of an upgrade take the first release from git's history.
+        with: {fetch-depth: 0}
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
@@ -41,4 +44,5 @@ jobs:
           distribution: temurin
           java-version: "17"
       - uses: mamba-org/setup-micromamba@v2
+      - run: make dbt-utils
       - run: make ${{ matrix.make }}

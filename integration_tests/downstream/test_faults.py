@@ -18,6 +18,7 @@ from harness import injector, trio
 from harness.operations import operate
 
 pytestmark = [
+    pytest.mark.faults,
     pytest.mark.slow,
     pytest.mark.only("duckdb", "warehouse", "ducklake", "postgres", reason="it takes many loads"),
 ]

@@ -9,7 +9,11 @@ from harness import cases
 from harness.expectations import verify
 from harness.player import Player
 
-pytestmark = [pytest.mark.slow, pytest.mark.only("duckdb", "warehouse", "postgres")]
+pytestmark = [
+    pytest.mark.faults,
+    pytest.mark.slow,
+    pytest.mark.only("duckdb", "warehouse", "postgres"),
+]
 
 FEED = {"meta": {"change_feed": True}}
 

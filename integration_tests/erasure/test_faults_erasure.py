@@ -12,6 +12,7 @@ from faults.stories import Step, calm
 from harness import injector
 
 pytestmark = [
+    pytest.mark.faults,
     pytest.mark.slow,
     pytest.mark.skip_on("spark", reason="a command for each statement is too slow"),
 ]

@@ -11,6 +11,7 @@ from faults.stories import Step
 from harness import injector, sqltext
 
 pytestmark = [
+    pytest.mark.faults,
     pytest.mark.slow,
     pytest.mark.skip_on("spark", reason="a command for each statement is too slow"),
 ]

@@ -9,6 +9,7 @@ from faults import models, stories
 from faults.processes import fill_disk, harm_processes, kill
 
 pytestmark = [
+    pytest.mark.faults,
     pytest.mark.skip_on("spark", reason="its session lives in the test's own process"),
     pytest.mark.slow,
 ]

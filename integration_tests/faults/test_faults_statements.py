@@ -11,7 +11,7 @@ from faults.statements import fail_after_statements, points_of
 from harness import engines, injector, trio
 from harness.operations import operate
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.faults, pytest.mark.slow]
 
 too_slow_on_spark = pytest.mark.skip_on("spark", reason="a command for each statement is too slow")
 

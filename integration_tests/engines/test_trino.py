@@ -149,7 +149,8 @@ def test_the_scratch_tables_of_a_killed_load_are_dropped(project):
     assert set(project.relations()) == {"inc", "_ingest_ledger"}
 
 
-def test_eight_threads_take_turns_at_one_ledger(project):
+@pytest.mark.parametrize("threads", ["2", "8"])
+def test_threads_take_turns_at_one_ledger(project, threads):
     names = [f"m{number}" for number in range(8)]
     for number, name in enumerate(names):
         project.model(name, f"select {number} as id", materialized="full_load")
@@ -166,7 +167,7 @@ def test_eight_threads_take_turns_at_one_ledger(project):
             writing.remove(sql)
 
     with mock.patch.object(SQLConnectionManager, "add_query", watch):
-        project.run("run", "-s", *names, "--threads", "8")
+        project.run("run", "-s", *names, "--threads", threads)
     assert crowds == [1] * 16
     assert project.rows("_ingest_ledger", "dataset, status") == [
         (name, status) for name in names for status in ("committed", "started")

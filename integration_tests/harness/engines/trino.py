@@ -11,7 +11,7 @@ from sqlglot import exp
 
 from harness import sqltext
 from harness.engines import trino_server
-from harness.engines.base import Database, Engine, ProfileOptions
+from harness.engines.base import Database, Engine
 from harness.engines.spark_sources import MirroredSources
 
 # A load takes seconds, so this is one case for each way of writing.
@@ -90,7 +90,6 @@ def _precise(sql: str) -> str:
 
 class TrinoDatabase(Database):
     target = "trino"
-    options = ProfileOptions(threads=2)
     session_properties = QUICK_PLANS
 
     def __init__(self, port: int, run: str, name: str, _folder: Path):

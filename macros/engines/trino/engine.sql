@@ -23,9 +23,12 @@
 {% endmacro %}
 
 
-{# Iceberg's four retries of a commit are enough for two threads. Only a newer Trino can give the ledger more. #}
+{#
+    Before Trino 436 an insert can vanish when its commit is retried, and only a much newer one can give the ledger
+    more than Iceberg's four retries.
+#}
 {% macro trino__ingest_check_connection(name) %}
-    {% do dbt_ingest.take_turns() if target.threads > 2 and not dbt_ingest.trino_sets_retries() %}
+    {% do dbt_ingest.take_turns() if target.threads > 1 and not dbt_ingest.trino_sets_retries() %}
 {% endmacro %}
 
 

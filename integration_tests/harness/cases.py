@@ -27,6 +27,7 @@ class Run:
     query: Sql | None = None
     rows: Sequence[Sequence] | None = None
     fails: str | None = None
+    may_fail: bool = False
     message: str | None = None
     warns: str | None = None
     quarantined: int | None = None

@@ -14,7 +14,9 @@ def verify(project: Project, played: Played) -> None:
     where = f"run {played.index + 1} of {played.case.name}"
     said = f"{where} ended in {node.status}: {node.message}"
     fold = project.database.shown
-    if run.fails is None:
+    if run.may_fail:
+        assert node.ok or f"{played.model}: " in node.message, f"no refusal of ours: {said}"
+    elif run.fails is None:
         assert node.ok, said
     else:
         assert node.status == "error", said

@@ -1,6 +1,5 @@
 """Plays many cases as the models of one project, sharing dbt invocations between them."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -96,7 +95,7 @@ class _Model:
         if index == 0:
             project.sql(f"create schema if not exists {project.schema}", native=True)
             if self.case.setup:
-                project.sql(self.case.setup, native=True)
+                project.sql(_named(project, self.name, self.case.setup), native=True)
             project.create_source(self.name, self.case.columns, native=bool(self.case.engines))
         if run.sql:
             execute(project, self.case, self.name, run.sql)
@@ -104,9 +103,12 @@ class _Model:
             described = {"models": [{"name": self.name, **properties}]}
             project.write(f"models/{self.name}.yml", described)
         project.append(self.name, run.add)
-        self.config = merge_config(self.config, run.config)
+        self.config = _with_name(merge_config(self.config, run.config), self.name)
+        for hook in {"pre_hook", "post_hook"} & set(self.config):
+            if isinstance(self.config[hook], str):
+                self.config[hook] = self.config[hook].replace("{src}", project.source(self.name))
         self.select, self.check = run.model or self.select, run.check or self.check
-        select, _ = _for_engine(self.select, project.target)
+        select = _with_name(_for_engine(self.select, project.target)[0], self.name)
         project.model(self.name, select.replace("{src}", source_call(self.name)), **self.config)
         for changes in [self.case.others if index == 0 else {}, run.others]:
             for key, other in changes.items():
@@ -122,7 +124,7 @@ class _Model:
         return failed[0] if failed else nodes[self.case.runs[index].about]
 
     def _write_other(self, key: str, changes: dict) -> None:
-        changes = json.loads(json.dumps(changes).replace("{name}", self.name))
+        changes = _with_name(changes, self.name)
         before = self.others.get(key, {"config": {}})
         config = merge_config(before["config"], changes.get("config", {}))
         self.others[key] = before | changes | {"config": config}
@@ -133,10 +135,23 @@ class _Model:
 def execute(project: Project, case: Case, model: str, sql: Sql) -> list[tuple]:
     """A case that names its engines is written in their own dialect."""
     text, native = _for_engine(sql, project.target)
+    return project.sql(_named(project, model, text), native=native or bool(case.engines))
+
+
+def _named(project: Project, model: str, sql: str) -> str:
     names = {"src": project.source(model), "this": project.relation(model), "name": model}
     for name, value in names.items():
-        text = text.replace(f"{{{name}}}", value)
-    return project.sql(text, native=native or bool(case.engines))
+        sql = sql.replace(f"{{{name}}}", value)
+    return sql
+
+
+def _with_name(value, model: str):
+    """The value with `{name}` replaced in its texts, at any depth."""
+    if isinstance(value, dict):
+        return {_with_name(key, model): _with_name(item, model) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_name(item, model) for item in value]
+    return value.replace("{name}", model) if isinstance(value, str) else value
 
 
 def _for_engine(sql: Sql, target: str) -> tuple[str, bool]:

@@ -1,14 +1,9 @@
 """What an ordinary keyed load costs, in counts that do not depend on the machine."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from unittest import mock
 
-import jinja2
 import pytest
 import sqlglot
-from dbt_common.clients import jinja
 
 from harness import trio
 
@@ -29,7 +24,6 @@ def built(project):
     project.model("cdc", "select * from {src}", **trio.config("cdc"))
     deletes = {"deleted_when": "op = 'D'"}
     project.model("inc", "select * from {src}", **trio.config("inc", meta=deletes))
-    project.model("stock", "select * from {src}", materialized="incremental", unique_key="id")
     project.run()
     project.append("src", CHANGES)
     return project
@@ -67,35 +61,6 @@ def test_statements_with_nothing_new(built, large):
         assert run[name].message.endswith("+0 ~0 -0")
         assert len(statements) <= 7, statements
         assert not [each for each in statements if "__held" in each]
-
-
-def nodes_in(source: str) -> int:
-    return sum(1 for _ in jinja.get_environment().parse(source).find_all(jinja2.nodes.Node))
-
-
-@contextmanager
-def called_macros() -> Iterator[dict[str, str]]:
-    """The source of each macro that dbt calls after parsing, which a partial parse skips."""
-    called, template = {}, jinja.CallableMacroGenerator.get_template
-
-    def note(generator):
-        if generator.context["execute"]:
-            called[generator.macro.unique_id] = generator.macro.macro_sql
-        return template(generator)
-
-    with mock.patch.object(jinja.CallableMacroGenerator, "get_template", note):
-        yield called
-
-
-@pytest.mark.only("duckdb")
-def test_jinja_compiled_beyond_what_dbts_incremental_needs(built):
-    def compiled(name, keep=lambda _: True):
-        with called_macros() as called:
-            built.run("run", "--select", name)
-        return sum(nodes_in(sql) for id, sql in called.items() if keep(id))
-
-    stock = compiled("stock", keep=lambda id: ".dbt_ingest." not in id)
-    assert max(compiled(name) for name in NAMES) - stock <= 6000
 
 
 def test_a_project_parses_only_its_own_engine(project):

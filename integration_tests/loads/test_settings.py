@@ -28,6 +28,17 @@ ERRORS = [
     ("cdc", {"meta": {"operation": None}}, ['"_operation"']),
     ("cdc", {"meta": {"sequence_by": []}}, ["sequence_by"]),
     ("cdc", {"meta": {"watermark": None, "lookback": 1}}, ["lookback needs watermark"]),
+    ("inc", {"meta": {"look_back": 1}}, ['"look_back" is not a setting', 'mean "lookback"']),
+    ("inc", {"meta": {"max_shrnik": 0.1}}, ['mean "max_shrink"']),
+    ("inc", {"meta": {"expects": {"a": "id > 0"}}}, ['mean "expect"']),
+    ("inc", {"meta": {"Detect-Deletes": True}}, ['mean "detect_deletes"']),
+    ("inc", {"meta": {"scd_typ": 2}}, ['mean "scd_type"']),
+    ("inc", {"unique_key": None, "unique_keys": "id"}, ['mean "unique_key"']),
+    ("cdc", {"scd_tpye": 2}, ['mean "scd_type"']),
+    ("inc", {"meta": {"scd_type": 2}}, ["scd_type has no effect on incremental_load"]),
+    ("snap", {"exclude_columns": ["v"]}, ["exclude_columns has no effect on full_load"]),
+    ("inc", {"unique_key": None, "meta": {"unique_key": "id"}}, ["Move it up a level"]),
+    ("inc", {"meta": {"on_schema_change": "fail"}}, ["on_schema_change is dbt's own setting"]),
 ]
 
 
@@ -42,20 +53,15 @@ def test_a_bad_setting_is_named_before_any_write(project):
     assert set(project.relations()) == {"_ingest_ledger", "ingest_loads", "ingest_readiness"}
 
 
-def test_near_misses_and_misplaced_settings_draw_a_warning_and_other_keys_none(project):
-    project.create_source("src", trio.COLUMNS)
-    misses = {"look_back": "lookback", "max_shrnik": "max_shrink", "expects": "expect"}
-    misplaced = {"on_tie": "fail", "on_schema_change": "fail"}
-    project.model("m", SELECT, **trio.config("inc", meta=dict.fromkeys(misses, 1) | misplaced))
-    project.model("quiet", SELECT, **trio.config("inc", meta={"owner": "x", "contains_pii": True}))
+def test_a_setting_that_cannot_change_the_rows_draws_a_warning_and_other_keys_none(project):
+    project.create_source("src", trio.COLUMNS, [(1, "a", 1, "I")])
+    own = {"owner": "x", "contains_pii": True, "max_age": 3, "export": True, "scd_typ": None}
+    project.model("m", SELECT, **trio.config("inc", meta={"on_tie": "fail"}))
+    project.model("quiet", SELECT, **trio.config("inc", meta=own | {"unique_key": "id"}))
     run = project.run()
-    for miss, setting in misses.items():
-        assert run["m"].warned(
-            f'"{miss}" is not a setting and is ignored. Did you mean "{setting}"'
-        )
     assert run["m"].warned("on_tie has no effect on incremental_load")
-    assert run["m"].warned("on_schema_change is dbt's own setting")
     assert run["quiet"].warnings == []
+    assert project.rows("m", "id") == project.rows("quiet", "id") == [(1,)]
 
 
 def test_dbt_s_settings_that_no_load_reads_draw_a_warning(project):

@@ -65,14 +65,3 @@
     {% do dbt_ingest.fail(name, complaints | join('\n')) if complaints %}
     {% do return(settings) %}
 {% endmacro %}
-
-
-{# `meta` is free-form, so a misspelt guard would otherwise be off without a word. #}
-{% macro warn_of_stray_settings(spec, node) %}
-    {% set usual = 'materialized meta pre-hook post-hook pre_hook post_hook tags schema alias indexes'.split() %}
-    {% set strays = (node.config.meta | list + node.unrendered_config | list) | reject('in', usual)
-        | reject('in', spec.settings) | list %}
-    {% if strays or node.config.meta | reject('in', dbt_ingest.setting_catalog()) | list %}
-        {% do dbt_ingest.explain_stray_settings(spec, node, strays) %}
-    {% endif %}
-{% endmacro %}

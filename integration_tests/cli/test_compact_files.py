@@ -143,6 +143,16 @@ def test_a_wrong_merge_removes_nothing(lake, monkeypatch, wrong):
     assert listing(lake) == ["0.parquet", "1.parquet"]
 
 
+def test_a_merge_that_duckdbs_own_hash_would_pass_removes_nothing(lake, monkeypatch):
+    write(lake / "0.parquet", "values ('4111111011111110')")
+    write(lake / "1.parquet", "values ('other')")
+    wrong = "values ('4111111911111115'), ('other')"
+    monkeypatch.setattr(Parquet, "_write", lambda _, __, path: write(path, wrong))
+    with pytest.raises(Failure, match="count and checksum"):
+        compact_files(lake)
+    assert listing(lake) == ["0.parquet", "1.parquet"]
+
+
 def test_what_does_not_belong_together_stays_apart(lake, start):
     write_ids(lake, [1, 2])
     write(lake / "cents.parquet", "select 12.75 as id")

@@ -14,6 +14,10 @@ PLAIN_TWINS = [
 ]
 TWINS = {
     "duckdb": [
+        ("'4111111011111110'", "'4111111911111115'"),
+        ("'0'::double", "'-0'::double"),
+        ("interval '1 day'", "interval '24 hours'"),
+        ("1::union(a int, b text)", "'1'::union(a int, b text)"),
         ("[]::int[]", "[null]::int[]"),
         ("['a, b']", "['a', 'b']"),
         ("{'a': null::int}", "null::struct(a int)"),
@@ -23,6 +27,7 @@ TWINS = {
         ("timestamp_ns '2024-01-01 00:00:00.000000001'", "timestamp_ns '2024-01-01'"),
     ],
     "postgres": [
+        ("'4111111011111110'::text", "'4111111911111115'::text"),
         ("array['a,b']", "array['a', 'b']"),
         ("'null'::json", "null::json"),
         ("0.1::float8 + 0.2::float8", "0.3::float8"),

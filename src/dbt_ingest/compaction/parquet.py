@@ -15,6 +15,9 @@ from dbt_ingest.errors import Failure
 
 # Partition values stay in the folder names: they must not become columns of the merged file.
 _ROWS = "read_parquet($files, hive_partitioning = false)"
+# Half of an MD5, as DuckDB's own `hash` gives one result for ordinary texts. The empty text keeps
+# the sort key of a narrow row from being a number.
+_ROW_HASH = "(md5_number(create_sort_key(row(*columns(*), ''), 'asc nulls last')) >> 64)::ubigint"
 _CODECS = {"SNAPPY", "GZIP", "ZSTD", "BROTLI", "LZ4_RAW", "UNCOMPRESSED"}
 
 
@@ -83,7 +86,7 @@ class Parquet:
     def _fingerprint(self, files: Sequence[Path]) -> tuple[int, int]:
         # A sum, as under xor two equal rows would cancel out.
         [(count, checksum)] = self.connection.execute(
-            f"select count(*), coalesce(sum(hash(*columns(*))), 0) from {_ROWS}",
+            f"select count(*), coalesce(sum({_ROW_HASH}), 0) from {_ROWS}",
             {"files": _literally(files)},
         ).fetchall()
         return count, checksum

@@ -22,8 +22,6 @@
 {# A key that this materialization does not read. One that only tunes a load may be set for a whole folder. #}
 {% macro check_stray_setting(spec, key, value) %}
     {% set catalog = dbt_ingest.setting_catalog() %}
-    {% set deciding_rows = ['deleted_when', 'detect_deletes', 'replace_by', 'sequence_by', 'operation',
-        'ignore_null_updates', 'exclude_columns', 'scd_type', 'track_history', 'snapshot_by'] %}
     {% if value is none %}
         {% do return(none) %}
     {% elif key not in catalog %}
@@ -37,10 +35,20 @@
     {% set _, default, readers = catalog[key] %}
     {% set problem = '%s has no effect on %s. It is a setting of %s.'
         % (key, spec.materialization, readers | join(' and ')) %}
-    {% if key in deciding_rows and value != default %}
+    {% if value != default and key in dbt_ingest.deciding_settings(spec.materialization) %}
         {% do dbt_ingest.fail(spec.name, problem ~ ' Change the materialization, or set it to null for this model.') %}
     {% endif %}
     {% do dbt_ingest.warn(spec.name, problem) %}
+{% endmacro %}
+
+
+{# The settings without which a table would hold other than was asked for. Some tables are just their SELECT. #}
+{% macro deciding_settings(materialization) %}
+    {% if materialization in ('full_load', 'replicate', 'derived_load') %}
+        {% do return(['exclude_columns', 'scd_type']) %}
+    {% endif %}
+    {% do return(['exclude_columns', 'scd_type', 'track_history', 'snapshot_by', 'deleted_when', 'detect_deletes',
+        'replace_by', 'sequence_by', 'operation', 'ignore_null_updates']) %}
 {% endmacro %}
 
 

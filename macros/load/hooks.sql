@@ -1,4 +1,5 @@
 {% macro run_pre_hooks(spec) %}
+    {% do dbt_ingest.copy_clone(spec) %}
     {% do dbt_ingest.run_outer_hooks(pre_hooks) %}
     {% do dbt_ingest.open_ledger(spec.name, spec.target) %}
     {% do run_hooks(pre_hooks, inside_transaction=true) %}
@@ -11,13 +12,6 @@
     {% do run_hooks(post_hooks, inside_transaction=true) %}
     {# A hook may have committed. #}
     {% do dbt_ingest.lock_relation(spec.target) %}
-{% endmacro %}
-
-
-{# Ends a trial run that leaves the model as it is. Its hooks run, and nothing is recorded. #}
-{% macro skip_load(spec, facts) %}
-    {% do dbt_ingest.run_post_hooks(spec, facts.cursor.load_id + 1) %}
-    {% do return(dbt_ingest.end_load(spec, facts.existing, 'unchanged (--%s)' % spec.trial)) %}
 {% endmacro %}
 
 
@@ -41,6 +35,11 @@
 
 {% macro run_late_hooks() %}
     {% do dbt_ingest.run_outer_hooks(post_hooks) %}
+    {% do dbt_ingest.run_deferred_steps() %}
+{% endmacro %}
+
+
+{% macro run_deferred_steps() %}
     {% for step, argument in model.pop('ingest_deferred', []) %}
         {% do step(argument) %}
     {% endfor %}

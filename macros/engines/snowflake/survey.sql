@@ -93,6 +93,11 @@
 {% endmacro %}
 
 
+{% macro snowflake__ingest_relation_types(relation) %}
+    {% do return(dbt_ingest.listed_types(dbt_ingest.snowflake_catalog_sql(relation, 'tables'))) %}
+{% endmacro %}
+
+
 {# Snowflake keeps the whole statement, with the comment that dbt appended to it. #}
 {% macro snowflake__ingest_view_definition(relation) %}
     {% set view = dbt_ingest.fetch_row('select view_definition from '

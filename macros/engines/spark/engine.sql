@@ -6,6 +6,7 @@
         checksums=true,
         transactions=false,
         distributed=true,
+        shared_scratch=true,
         unlisted_views=true,
         text_type='string',
         integer_type='int',

@@ -5,6 +5,7 @@
         checksums=true,
         transactions=false,
         distributed=true,
+        shared_scratch=true,
         timestamp_type='timestamp(6)',
         timestamptz_type='timestamp(6) with time zone',
         double_type='double',

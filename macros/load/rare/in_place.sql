@@ -5,6 +5,7 @@
 #}
 {% macro suits_in_place(plan, rows) %}
     {% if plan.existing or plan.backfill or plan.quarantined or plan.logged or plan.batch_columns != plan.columns
+        or '__tombstones' in plan.sides or '__events' in plan.sides
         or plan.settings.expect or plan.settings.deleted_when or not dbt_ingest.takes_unchecked_rows(plan) %}
         {% do return(false) %}
     {% endif %}

@@ -29,14 +29,15 @@
         table=dbt_ingest.table_writes(plan, changes),
         release=([(dbt_ingest.drop_table, tombstones.relation)] if tombstones else []) + rejects.release,
         state=dict(rejects.state, logged=true, listed=plan.listed, null_keeps=dbt_ingest.ids_of(plan.null_keeps),
-            has_key_changes=links.possible, linked=links.any)
+            has_key_changes=links.possible, linked=links.any, whole_log=plan.whole_log)
     )) %}
 {% endmacro %}
 
 
 {#
     The plan with what only a fold needs: the `tracked` columns, whether an event may have `listed` some as unchanged,
-    and the `null_keeps` of columns that have left the model, whose stored NULLs still mean "unchanged".
+    the `null_keeps` of columns that have left the model, whose stored NULLs still mean "unchanged", and whether it
+    keeps the `whole_log`.
 #}
 {% macro folding_plan(plan) %}
     {% set earlier = plan.prior.null_keeps or [] %}
@@ -46,10 +47,25 @@
     {% do dbt_ingest.warn_of_unused_predicates(plan) if plan.predicates %}
     {% do return(dict(
         plan,
+        whole_log=dbt_ingest.keeps_whole_log(plan),
         tracked=dbt_ingest.same_columns(plan.columns, plan.tracked) or plan.payload + plan.absent,
         null_keeps=plan.null_keeps + plan.absent | selectattr('id', 'in', earlier) | list,
         listed=true if plan.steering.unchanged or plan.absent or '__events' in plan.memory and plan.prior.listed is not false else false
     )) %}
+{% endmacro %}
+
+
+{# History needs every event. A log that once held history is its only copy, so it stays whole while it stays. #}
+{% macro keeps_whole_log(plan) %}
+    {% if plan.derived %}
+        {% do return(true) %}
+    {% elif '__events' not in plan.memory %}
+        {% do return(false) %}
+    {% elif not plan.prior.identity %}
+        {# The state is lost, and a model that needs no log has one. #}
+        {% do return(not plan.logged or dbt_ingest.has_history(plan)) %}
+    {% endif %}
+    {% do return(plan.prior.whole_log is true or plan.prior.identity.scd_type == [2]) %}
 {% endmacro %}
 
 
@@ -99,7 +115,7 @@
         )
     {%- endset %}
     {% do return(dbt_ingest.synced_changes(
-        plan, 'logged', log.columns, log.identity, events if plan.derived or links.possible else needed,
+        plan, 'logged', log.columns, log.identity, events if plan.whole_log or links.possible else needed,
         dbt_ingest.no_rows_sql(log.columns) if log.anew else dbt_ingest.known_events_sql(log, scope),
         applied='__fresh.__ingest_from_batch = 1'
     )) %}

@@ -5,6 +5,12 @@
 #}
 {% macro screen_keyed(plan, batch, tombstones, make_rules, expires) %}
     {% set stale = plan.sides.get('__events') if not plan.memory else none %}
+    {% if stale %}
+        {% do dbt_ingest.guard_discarded_events(plan, batch) %}
+    {% endif %}
+    {% if tombstones.stale %}
+        {% do dbt_ingest.guard_discarded_tombstones(plan, batch) %}
+    {% endif %}
     {% set tombstones = dict(tombstones, release=[(dbt_ingest.drop_table, stale.relation)] if stale else []) %}
     {% if batch.in_place %}
         {% do return((batch, tombstones)) %}

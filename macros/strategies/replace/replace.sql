@@ -29,7 +29,13 @@
     {% set rejects = dbt_ingest.quarantine_changes(plan, batch) %}
 
     {% set traits = plan.traits or {} %}
-    {% if batch.scope and (plan.absent or traits.managed or traits.cascades or traits.referrer) %}
+    {% if plan.prior.overlapped and not (plan.rebuild or rewound) %}
+        {# Two loads may both have added a row. It keeps as many copies as the source has. #}
+        {% set in_source = dbt_ingest.has_match_sql(plan.compared, '__held', batch.accepted) %}
+        {% set scope = '(%s or %s)' % (batch.scope, in_source) if batch.scope else in_source %}
+        {% set changes = dbt_ingest.sparing_replacement(plan, dict(batch, scope=scope), 'true') %}
+        {% do rejects.state.update(overlapped=not plan.policy.live) %}
+    {% elif batch.scope and (plan.absent or traits.managed or traits.cascades or traits.referrer) %}
         {% set changes = dbt_ingest.sparing_replacement(plan, batch, batch.scope if batch.touched else 'true') %}
     {% elif plan.rebuild or rewound %}
         {% set changes = dbt_ingest.replacement(plan, batch.accepted, batch.read - batch.rejected, '(select 1 as one)', [], rewound) %}

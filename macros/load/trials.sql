@@ -1,0 +1,41 @@
+{# A trial is a run with --empty or --sample. It may only replace what an earlier trial built. #}
+{% macro is_protected(facts) %}
+    {% set state = facts.cursor.state %}
+    {% if facts.existing is none %}
+        {% do return(false) %}
+    {% elif not state.provisional %}
+        {% do return(true) %}
+    {% endif %}
+    {% do return(state.get('row_count') not in (none, dbt_ingest.count_rows(facts.existing))) %}
+{% endmacro %}
+
+
+{# The same, asked before the pre-hooks, which would write to the model from sources that are cut down. #}
+{% macro is_protected_from_hooks(spec) %}
+    {% do return(dbt_ingest.is_protected({
+        'existing': dbt_ingest.find_relation(spec.target),
+        'cursor': dbt_ingest.open_ledger(spec.name, spec.target)
+    })) %}
+{% endmacro %}
+
+
+{# Ends a trial that leaves the model as it is. No hook runs, and nothing is recorded. #}
+{% macro skip_load(spec, facts=none) %}
+    {% set existing = facts.existing if facts else dbt_ingest.find_relation(spec.target) %}
+    {% do dbt_ingest.drop_scratch(spec) %}
+    {% do adapter.commit() %}
+    {% do dbt_ingest.run_deferred_steps() %}
+    {% do store_raw_result('main', message='%s unchanged (--%s)' % (spec.label, spec.trial), code=spec.label,
+        rows_affected=0) %}
+    {% do return({'relations': [existing]}) %}
+{% endmacro %}
+
+
+{# The next real run replaces all that a trial has built, and with it the side tables that a real load left. #}
+{% macro refuse_trial_over_side_tables(spec, sides) %}
+    {% for suffix in ['__events', '__tombstones', '__quarantine']
+        if suffix in sides and dbt_ingest.has_rows(sides[suffix].relation) %}
+        {% do dbt_ingest.guard(spec, 'its table is gone, and a run with --%s would discard the rows of %s.'
+            % (spec.trial, sides[suffix].relation), 'Run it once without --%s, or drop that table too.' % spec.trial) %}
+    {% endfor %}
+{% endmacro %}

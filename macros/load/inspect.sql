@@ -15,8 +15,8 @@
 #}
 {% macro inspect(spec, sql=none, suffixes=['__quarantine', '__tombstones', '__events']) %}
     {% set sql = sql and modules.re.sub(';\\s*$', '', sql) %}
-    {% set found = dbt_ingest.survey(dbt_ingest.own_relations(spec.target, suffixes + ['__changes'] * spec.settings.change_feed),
-        sql and dbt_ingest.model_query(sql)) %}
+    {% set relations = dbt_ingest.own_relations(spec.target, suffixes + ['__changes'] * spec.settings.change_feed) %}
+    {% set found = dbt_ingest.survey_for_load(spec, relations, sql and dbt_ingest.model_query(sql)) %}
     {% set cursor = dbt_ingest.ledger_cursor(spec.name, spec.target, found.newest) %}
     {% set state, table = cursor.state, found.tables.get('', {}) %}
     {% set size = dbt_ingest.table_size(spec.target, found.reading, state) if table.columns and found.rows is none

@@ -1,8 +1,9 @@
-"""Makes dbt, running in this process, fail just after a chosen statement has taken effect."""
+"""Makes dbt, running in this process, fail or pause at a chosen statement."""
 
 import sys
+import threading
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from unittest import mock
@@ -58,6 +59,26 @@ def failing_once_started() -> Iterator[None]:
         return result
 
     with mock.patch.object(*_sender(), add_or_fail):
+        yield
+
+
+@contextmanager
+def pausing_before(points: dict[str, int], meanwhile: Callable[[], None]) -> Iterator[None]:
+    """Each node waits before the statement of its number, until all do and `meanwhile` has run.
+
+    dbt needs a thread for each of them.
+    """
+    add_query, sent = getattr(*_sender()), defaultdict(int)
+    barrier = threading.Barrier(len(points), meanwhile, timeout=900)
+
+    def wait_and_add(manager, sql, *args, **kwargs):
+        owner = get_node_info().get("node_name", COMMAND)
+        sent[owner] += 1
+        if sent[owner] == points.get(owner):
+            barrier.wait()
+        return add_query(manager, sql, *args, **kwargs)
+
+    with mock.patch.object(*_sender(), wait_and_add):
         yield
 
 

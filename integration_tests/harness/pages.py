@@ -18,6 +18,7 @@ SET_ASIDE = {
     ("README.md", "dbt_ingest", "yaml"): "test_install.py installs with it",
     ("tutorial.md", "Install", "sh"): "needs the network; test_distribution.py installs a wheel",
     ("ci.md", "A workflow", "yaml"): "needs GitHub, so it is only parsed",
+    ("ci.md", "Hooks and clones", "sql"): "test_ci_runs.py uses it on PostgreSQL",
     ("cli.md", "The `dbt-ingest` command", "sh"): "test_distribution.py installs a wheel",
     ("runbook.md", "In chunks", "sh"): PARSED,
     ("compact.md", "Folders of Parquet files", "sh"): PARSED,

@@ -105,3 +105,45 @@ def test_many_touched_partitions_are_joined_once(project):
                 plan += [line for (line,) in cursor.fetchall()]
     assert "__ingest_touched" in "".join(plan)
     assert "SubPlan" not in "".join(plan)
+
+
+@pytest.mark.parametrize(
+    "published",
+    ["table analytics.m", "table analytics.m with (publish_via_partition_root)", "all tables"],
+)
+def test_a_published_partitioned_table_takes_updates_and_deletes(project, published):
+    project.create_source("src", trio.COLUMNS, [(1, "a", 1, "I"), (2, "b", 2, "I")])
+    project.sql(
+        f"""create schema analytics;
+        create table analytics.m (id int, v varchar, n int, op varchar) partition by list (id);
+        create table analytics.one partition of analytics.m for values in (1);
+        create table analytics.rest partition of analytics.m default partition by list (id);
+        create table raw.leaf partition of analytics.rest default;
+        create publication everything for {published}""",
+        native=True,
+    )
+    project.model("m", "select * from {src}", **trio.config("cdc"))
+    project.run()
+    project.append("src", [(1, "c", 3, "U"), (2, None, 4, "D")])
+    project.run()
+    assert project.rows("m", "id, v") == [(1, "c")]
+
+
+def test_a_published_table_with_a_generated_column_is_identified_by_its_unique_index(project):
+    project.create_source("src", trio.COLUMNS, [(1, "a", 1, "I")])
+    project.model("m", "select * from {src}", **trio.config("inc"))
+    project.sql(
+        """create schema analytics;
+        create table analytics.m (
+            id int not null, v varchar, n int, op varchar, w int generated always as (n * 2) stored
+        )""",
+        native=True,
+    )
+    project.run()
+    project.sql("create publication everything for table analytics.m", native=True)
+    project.append("src", [(1, "b", 2, "U")])
+    if int(project.sql("show server_version_num", native=True)[0][0]) >= 180000:
+        assert "a generated column but no key" in project.run(ok=False)["m"].message
+    project.sql("create unique index on analytics.m (id)", native=True)
+    project.run()
+    assert project.rows("m", "v, w") == [("b", 4)]

@@ -1,7 +1,79 @@
-{# A post-hook is how projects set policies again after a rebuild, but one for a table does not fit a view. #}
+{#
+    Stops a load that would replace a table or a view, and so drop its access policies. A project may set them again
+    in a post-hook. Then the ledger notes which are owed, and no load succeeds until they are back.
+#}
 {% macro guard_policies(load, existing) %}
-    {% set lost = existing and not (load.rebuild and post_hooks and not load.adopted)
-        and adapter.dispatch('ingest_policies', 'dbt_ingest')(existing, load) %}
-    {% do dbt_ingest.guard(load, '%s would be replaced, and lose these policies: %s.' % (existing, lost | join(', ')),
-        "Set them again in a post_hook, or by hand after a forced run.") if lost %}
+    {% if existing and not dbt_ingest.hooks_restore_policies(load, existing) %}
+        {% do dbt_ingest.guard_lost_policies(load, existing, dbt_ingest.policies_of(existing, load)) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro guard_lost_policies(load, relation, lost) %}
+    {% if lost %}
+        {% set problem = relation ~ ' would be replaced, and lose these policies: ' ~ lost | join(', ') ~ '.' %}
+        {% set fix = "Set them in the model's config, or in a post_hook on the model itself whose text has the word"
+            ~ ' policy, mask, filter or tag, or by hand after a forced run.' %}
+        {% do dbt_ingest.guard(load, problem, fix) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# The earlier `version` may date from before a policy that the live one has. #}
+{% macro guard_rollback_policies(load, view, version) %}
+    {% do dbt_ingest.guard_policies(load, view) %}
+    {% set live = view and dbt_ingest.version_read_by(view, dbt_ingest.view_definition(view)) %}
+    {% if live %}
+        {% set lost = dbt_ingest.policies_of(live) | reject('in', dbt_ingest.policies_of(version)) | list %}
+        {% do dbt_ingest.guard_lost_policies(load, live, lost) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# The relation's access policies, in words. With a `load`, only those that it would not set again by itself. #}
+{% macro policies_of(relation, load={}) %}
+    {% do return(adapter.dispatch('ingest_policies', 'dbt_ingest')(relation, load)) %}
+{% endmacro %}
+
+
+{# A hook reaches only the model's own name, and one that was written for a table does not fit a view. #}
+{% macro hooks_restore_policies(load, existing) %}
+    {% if not load.rebuild or load.adopted or existing.identifier != load.target.identifier %}
+        {% do return(false) %}
+    {% endif %}
+    {% set hooks = (post_hooks or []) | selectattr('transaction') | map(attribute='sql') | join('\n') %}
+    {% set code = modules.re.sub('(?s)--[^\\n]*|/\\*.*?\\*/', '', hooks) %}
+    {% set words = '(?i)(?<![a-z])(polic(y|ies)|mask(s|ing)?|filters?|tags?)(?![a-z])' %}
+    {% do return(modules.re.search(words, code) is not none) %}
+{% endmacro %}
+
+
+{# The policies that this load leaves to its hooks, and those that an earlier load's hooks failed to set. #}
+{% macro owed_policies(plan) %}
+    {% set owed = plan.cursor.state.get('owed_policies') or [] %}
+    {% if plan.existing and dbt_ingest.hooks_restore_policies(plan, plan.existing) %}
+        {% do return((owed + dbt_ingest.policies_of(plan.existing, plan)) | unique | list) %}
+    {% endif %}
+    {% do return(owed) %}
+{% endmacro %}
+
+
+{# After the hooks. What is owed stands in the `started` entry, which outlasts a failure. #}
+{% macro assert_policies_restored(plan, relation) %}
+    {% set owed = plan.cursor.state.get('owed_policies') %}
+    {% if plan.existing and dbt_ingest.hooks_restore_policies(plan, plan.existing) %}
+        {% set newest = dbt_ingest.newest_entry(plan.target) or {} %}
+        {% set owed = fromjson(newest.get('state') or '{}').get('owed_policies') %}
+    {% endif %}
+    {% if not owed %}
+        {% do return(none) %}
+    {% endif %}
+    {% set missing = owed | reject('in', dbt_ingest.policies_of(relation)) | join(', ') %}
+    {% set problem = relation ~ ' was replaced, and no post_hook set these policies again: ' ~ missing ~ '.' %}
+    {% if missing and plan.forced %}
+        {% do dbt_ingest.guard(plan, problem, '') %}
+    {% elif missing %}
+        {% do dbt_ingest.fail(plan.name, problem ~ ' Its readers now see what those hid. Set them at once, and mend'
+            ~ " the hook. If they are meant to go, add --vars '{ingest_force: [" ~ plan.name ~ "]}'.") %}
+    {% endif %}
 {% endmacro %}

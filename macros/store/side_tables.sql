@@ -44,7 +44,8 @@
 {# The writes that bring the table up to date and append `sql`, which selects `side.columns`, if there is any. #}
 {% macro side_writes(plan, side, sql=none) %}
     {% if side.alive and not side.schema %}
-        {% do return([(dbt_ingest.insert_rows, side.relation, side.columns, sql)] if sql else []) %}
+        {% set rows = dbt_ingest.fenced_sql(plan, sql) %}
+        {% do return([(dbt_ingest.insert_rows, side.relation, side.columns, rows)] if rows else []) %}
     {% endif %}
     {% do return(dbt_ingest.reshaping_side_writes(plan, side, sql)) %}
 {% endmacro %}

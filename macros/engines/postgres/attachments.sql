@@ -13,7 +13,9 @@
             (
                 select 'a foreign key from ' || min(cast(cast(conrelid as regclass) as text))
                 from pg_constraint where confrelid = c.oid and conrelid <> c.oid
-            ) as h
+            ) as h,
+            case when exists (select 1 from pg_seclabel where objoid = c.oid and provider <> 'selinux')
+                then 'a security label' end as i
         from pg_class as c
         where oid = {{ dbt_ingest.postgres_oid_sql(table) }}
     {%- endset %}
@@ -64,6 +66,14 @@
         select format('alter table %s enable row level security', heir) as statement from version where relrowsecurity
         union all
         select format('alter table %s force row level security', heir) from version where relforcerowsecurity
+        union all
+        select format('alter table %s disable row level security', heir) from version
+        where not relrowsecurity and (select relrowsecurity from pg_class where oid = to_regclass(heir))
+        union all
+        select format('security label for %I on column %s.%I is %L', provider, heir, attname, label)
+        from version
+        inner join pg_seclabel on objoid = version.oid and provider <> 'selinux'
+        inner join pg_attribute on attrelid = objoid and attnum = objsubid
         union all
         select format(
             'drop policy if exists %1$I on %2$s; create policy %1$I on %2$s as %3$s for %4$s to %5$s %6$s %7$s',

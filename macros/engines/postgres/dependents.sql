@@ -99,9 +99,11 @@
 {#
     The statements that give the pg_class row `c` its grants again, or NULL. They first take back what
     default privileges give a new relation. A grant on a column that is gone by then is passed over.
+    With `heir`, they go to that table instead.
 #}
-{% macro postgres_grants_sql() -%}
-    {%- set relation = "format('%s.%I', cast(c.relnamespace as regnamespace), c.relname)" %}
+{% macro postgres_grants_sql(heir=none) -%}
+    {%- set own_name = "format('%s.%I', cast(c.relnamespace as regnamespace), c.relname)" %}
+    {%- set relation = dbt_ingest.literal(heir) if heir else own_name %}
     {%- set role = "case when grantee = 0 then 'public' else cast(cast(grantee as regrole) as text) end" %}
     {%- set option = "case when is_grantable then 'with grant option' end" -%}
     (

@@ -39,9 +39,14 @@
                 'dbt_ingest ' ~ relation.schema | lower ~ '.' ~ relation.identifier | lower) }}, 0)) is null as locked,
             set_config('jit', 'off', true) as jit,
             current_setting('transaction_isolation') <> 'read committed' as stale,
-            pg_current_xact_id_if_assigned() is not null as wrote
+            txid_current_if_assigned() is not null as wrote,
+            current_setting('server_version_num') as version
     {%- endset %}
     {% set found = dbt_ingest.fetch_row('begin; ' ~ lock) %}
+    {% if found.version | int < 150000 %}
+        {% do dbt_ingest.fail(relation.identifier, 'the server is PostgreSQL ' ~ (found.version | int // 10000)
+            ~ ', which has no MERGE. Upgrade it to 15 or later.') %}
+    {% endif %}
     {% if found.stale and (not found.wrote or dbt_ingest.is_ingest_node(model)) %}
         {% do dbt_ingest.run_sql('commit; begin isolation level read committed; ' ~ lock) %}
     {% endif %}

@@ -73,12 +73,12 @@
             {%- endif %}
             (
                 select cast(json_object_agg(suffix, json_build_object(
-                    'kind', relkind,
+                    'kind', c.relkind,
                     'pages', pg_relation_size(c.oid) / 8192,
                     'columns', {{ dbt_ingest.postgres_columns_sql() }},
                     'reading', case when suffix = '' then {{ dbt_ingest.postgres_counter_sql() }} end,
                     'rows', case
-                        when suffix = '' and relkind = 'r' and not relhassubclass and pg_relation_size(c.oid) < 1e6
+                        when suffix = '' and c.relkind = 'r' and not c.relhassubclass and pg_relation_size(c.oid) < 1e6
                         then substring(cast(query_to_xml(format('select count(*) as n from %s', cast(c.oid as regclass)),
                             false, true, '') as text) from '<n>([0-9]+)')
                     end,
@@ -88,6 +88,9 @@
                         where indrelid = c.oid and indpred is null and indisvalid
                     ),
                     'repair', {{ dbt_ingest.postgres_repair_sql() }},
+                    'restricted', suffix = '' and {{ dbt_ingest.postgres_restricted_sql() }},
+                    'hiding', case when {{ dbt_ingest.postgres_hides_rows_from_us_sql() }}
+                        then cast(live.oid as regclass) end,
                     'traits', {{ dbt_ingest.postgres_traits_sql() }}
                 )) as text)
                 from (values
@@ -96,6 +99,7 @@
                     {%- endfor %}
                 ) as wanted (suffix, oid)
                 inner join pg_class as c on c.oid = wanted.oid
+                inner join pg_class as live on live.oid = {{ dbt_ingest.postgres_live_oid_sql() }}
             ) as tables,
             newest.*
         from (select 1) as one
@@ -104,6 +108,9 @@
     {% set row = dbt_ingest.fetch_row(sql) %}
     {% set tables = fromjson(row.tables or '{}') %}
     {% for suffix, table in tables.items() %}
+        {% if table.hiding %}
+            {% do dbt_ingest.postgres_refuse_hidden_rows(target.identifier, table.hiding) %}
+        {% endif %}
         {% set relation = dbt_ingest.postgres_typed(relations[suffix], table.kind) %}
         {% do table.update(relation=relation, constrained=table.traits.values() | select | list,
             columns=relation.is_table and dbt_ingest.described_columns(table.columns)) %}

@@ -16,7 +16,8 @@ SETUP = rf"""
 create macro sf_shown(name) as translate(name, '{names.TWINS}', '{names.LOWER}');
 create macro sf_text(x) as
     case when typeof(x) = 'JSON' then x::varchar::json ->> '$' else x::varchar end;
-create macro sf_hash(x) as (hash(x::varchar)::hugeint - 9223372036854775808)::bigint;
+create macro sf_hash(x) as
+    ((md5_number(x::varchar) >> 64)::hugeint - 9223372036854775808)::bigint;
 create macro sf_try_parse_json(x) as try_cast(x::varchar as json);
 create macro sf_get(x, k) as x -> ('/' || replace(replace(k::varchar, '~', '~0'), '/', '~1'));
 create macro sf_get_ignore_case(x, k) as

@@ -34,11 +34,33 @@ cases:
     columns: id int, a varchar, b varchar, seq bigint, op varchar, loaded int
     runs:
       - {add: [[1, a, null, 1, patch, 1]], fails: _unchanged}
-  renamed_partial_column_is_reported:
+  renamed_partial_column_stops_the_load:
     model: select id, a, b as memo, seq, op, _unchanged, loaded from {src}
+    check: id, a, memo
+    runs:
+      - add: [[1, a, long, 1, I, null, null, 1]]
+      - {add: [[1, a2, null, 2, patch, b, null, 2]], fails: _unchanged lists b, rows: [[1, a, long]]}
+  a_partial_column_may_be_excluded:
+    config: {meta: {exclude_columns: b}}
     check: id, a
     runs:
-      - {add: [[1, a, null, 1, patch, b, null, 1]], rows: [[1, a]], warns: _unchanged lists b}
+      - {add: [[1, a, long, 1, I, null, null, 1], [1, a2, null, 2, patch, b, null, 2]], rows: [[1, a2]]}
+  a_tie_that_needs_a_pruned_value_stops_the_load:
+    columns: &patches id int, a varchar, b varchar, seq bigint, op varchar, _unchanged varchar, loaded int
+    runs:
+      - add: [[1, a1, b1, 1, I, null, 1], [1, a2, b2, 2, U, null, 2]]
+      - {add: [[1, a3, null, 2, patch, b, 3]], fails: Make sequence_by finer, rows: [[1, a2, b2]]}
+  so_does_one_of_null_updates:
+    columns: id int, a varchar, b varchar, seq bigint, op varchar, loaded int
+    config: {meta: {ignore_null_updates: true}}
+    runs:
+      - add: [[1, a1, b1, 1, I, 1], [1, null, b2, 2, U, 2]]
+      - {add: [[1, a3, null, 2, U, 3]], fails: Make sequence_by finer, rows: [[1, a1, b2]]}
+  a_tie_that_the_stored_event_wins_needs_no_pruned_value:
+    columns: *patches
+    runs:
+      - add: [[1, a1, b1, 1, I, null, 1], [1, a3, b2, 2, U, null, 2]]
+      - {add: [[1, a2, null, 2, patch, b, 3]], rows: [[1, a3, b2]]}
   unreadable_message_is_quarantined:
     columns: id int, a varchar, b varchar, seq bigint, op varchar, _error varchar, loaded int
     check: "*"

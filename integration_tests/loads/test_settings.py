@@ -35,6 +35,7 @@ ERRORS = [
     ("inc", {"meta": {"scd_typ": 2}}, ['mean "scd_type"']),
     ("inc", {"unique_key": None, "unique_keys": "id"}, ['mean "unique_key"']),
     ("cdc", {"scd_tpye": 2}, ['mean "scd_type"']),
+    ("inc", {"unique_key": None, "incremental_strategy": "insert_overwrite"}, ["replace_by"]),
     ("inc", {"meta": {"scd_type": 2}}, ["scd_type has no effect on incremental_load"]),
     ("snap", {"exclude_columns": ["v"]}, ["exclude_columns has no effect on full_load"]),
     ("inc", {"unique_key": None, "meta": {"unique_key": "id"}}, ["Move it up a level"]),
@@ -124,4 +125,6 @@ def test_a_malformed_request_never_becomes_an_ordinary_run(project):
         assert (
             complaint in project.run("run", "-s", "m", "--vars", variables, ok=False)["m"].message
         )
+    for variables in ["{ingest_backfill: {from: 1, to: 2, models: [n]}}", "{ingest_replay: [n]}"]:
+        assert "Check its spelling" in project.run("run", "--vars", variables, ok=False).log
     assert "m" not in project.relations()

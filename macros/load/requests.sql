@@ -74,8 +74,8 @@
 {% endmacro %}
 
 
-{# A misspelt name would otherwise turn a backfill into an ordinary run without a word. #}
-{% macro warn_of_idle_requests(nodes) %}
+{# A misspelt name would otherwise turn a backfill or a replay into an ordinary run. #}
+{% macro check_requested_names(selected) %}
     {% for variable in ['ingest_force', 'ingest_replay', 'ingest_backfill'] %}
         {% set request = dbt_ingest.command_line_var(variable) %}
         {% set names = request.get('models') if request is mapping else request %}
@@ -83,16 +83,23 @@
             {% do dbt_ingest.warn('dbt_ingest', variable ~ ' is ignored in dbt_project.yml. Pass it with --vars.') %}
         {% endif %}
         {% for name in ([names] if names is string else names if names is iterable else []) %}
-            {% set named = [] %}
-            {% for node in nodes if dbt_ingest.is_named(node, name) %}
-                {% do named.append(node) %}
-            {% endfor %}
-            {% if not named %}
+            {% if variable != 'ingest_force' and not dbt_ingest.any_is_named(dbt_ingest.ingest_nodes(), name) %}
+                {% do dbt_ingest.fail('dbt_ingest',
+                    variable ~ ' names "' ~ name ~ '", which is no ingest model. Check its spelling.') %}
+            {% elif not dbt_ingest.any_is_named(selected, name) %}
                 {% do dbt_ingest.warn('dbt_ingest',
                     variable ~ ' names "' ~ name ~ '", which is no ingest model in this run.') %}
             {% endif %}
         {% endfor %}
     {% endfor %}
+{% endmacro %}
+
+
+{% macro any_is_named(nodes, name) %}
+    {% for node in nodes if dbt_ingest.is_named(node, name) %}
+        {% do return(true) %}
+    {% endfor %}
+    {% do return(false) %}
 {% endmacro %}
 
 

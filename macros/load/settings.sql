@@ -15,7 +15,7 @@
         "replace_by": ["column", null, ["incremental_load"]],
         "sequence_by": ["columns", ["_sequence"], ["cdc_merge"]],
         "operation": ["column", "_operation", ["cdc_merge"]],
-        "on_tie": [["warn", "fail"], "warn", ["cdc_merge"]],
+        "on_tie": [["warn", "fail"], null, ["cdc_merge"]],
         "tombstone_retention": ["duration", null, ["cdc_merge"]],
         "ignore_null_updates": ["flag_or_columns", false, ["cdc_merge"]],
         "exclude_columns": ["columns", [], ["cdc_merge"]],

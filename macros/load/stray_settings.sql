@@ -4,7 +4,7 @@
         'indexes'] + spec.settings | list %}
     {% for key in node.unrendered_config if key not in known %}
         {% do dbt_ingest.check_stray_setting(spec, key, node.config.get(key)) %}
-        {% do dbt_ingest.warn_of_unused_dbt_setting(spec, key, node.config.get(key)) %}
+        {% do dbt_ingest.check_unused_dbt_setting(spec, key, node.config.get(key)) %}
     {% endfor %}
 
     {% set catalog = dbt_ingest.setting_catalog() %}
@@ -52,10 +52,15 @@
 {% endmacro %}
 
 
-{% macro warn_of_unused_dbt_setting(spec, key, value) %}
+{% macro check_unused_dbt_setting(spec, key, value) %}
     {% set merges = 'watermark' in spec.settings and spec.settings.unique_key %}
     {% set advice = dbt_ingest.unused_dbt_settings().get(key) %}
-    {% if value and key in ('incremental_predicates', 'predicates') and not merges %}
+    {% set appends = 'replace_by' in spec.settings and not (spec.settings.unique_key or spec.settings.replace_by) %}
+    {% if key == 'incremental_strategy' and value in ('insert_overwrite', 'microbatch', 'replace_where') and appends %}
+        {% do dbt_ingest.fail(spec.name, 'incremental_strategy is %s, which %s does not read, so changed rows would be'
+            ' there twice. Name the partition column in replace_by, or remove it to append.'
+            % (value, spec.materialization)) %}
+    {% elif value and key in ('incremental_predicates', 'predicates') and not merges %}
         {% do dbt_ingest.warn_of_unused_predicates(spec) %}
     {% elif value and advice %}
         {% do dbt_ingest.warn(spec.name, "dbt's %s has no effect on %s. %s" % (key, spec.materialization, advice)) %}

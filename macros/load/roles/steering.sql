@@ -106,8 +106,10 @@
     {% set listed = dbt_ingest.fetch_rows('select distinct %s as names from %s where %s is not null limit 1000'
         % (dbt_ingest.unchanged_list_sql(plan), batch.relation, plan.steering.unchanged.quoted)) %}
     {% set unknown = (listed | map(attribute='names') | select | join).split(',') | select | unique
-        | reject('in', dbt_ingest.ids_of(plan.model_columns)) | list %}
-    {% do dbt_ingest.warn(plan.name, '_unchanged lists %s, which the model does not select. A column that is renamed or'
-        ' computed from it gets no earlier value. Select it under its own name, and use exclude_columns to leave it out'
-        ' of the table.' % unknown | join(', ')) if unknown %}
+        | reject('in', dbt_ingest.ids_of(plan.model_columns + plan.absent)) | list %}
+    {% if unknown %}
+        {% do dbt_ingest.guard(plan, '_unchanged lists %s, which the model does not select, so a column that is renamed'
+            ' or computed from it would lose its value.' % unknown | join(', '),
+            'Select it under its own name, and use exclude_columns to leave it out of the table.') %}
+    {% endif %}
 {% endmacro %}

@@ -54,7 +54,7 @@
 
 {% macro side_tables_of(relation) %}
     {% set sides = {} %}
-    {% for suffix in ['__tombstones', '__events', '__quarantine', '__files', '__changes'] %}
+    {% for suffix in ['__tombstones', '__events', '__quarantine', '__files', '__changes', '__lock'] %}
         {% set side = dbt_ingest.find_relation(dbt_ingest.side_relation(relation, suffix)) %}
         {% do sides.update({suffix: side}) if side and side.is_table %}
     {% endfor %}

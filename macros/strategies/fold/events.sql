@@ -81,3 +81,31 @@
     {%- endset -%}
     ({{ dbt_ingest.distinct_keys_sql(shown, tied) }}) as __ties
 {%- endmacro %}
+
+
+{#
+    A pruned log keeps no event from before the one that supplies a column. If that one now loses a tie to an event
+    which leaves the column alone, the earlier value is gone. `events` are those that won.
+#}
+{% macro guard_partial_ties(plan, batch, log, scope, events) %}
+    {% set losses = [] %}
+    {% for column in log.carried %}
+        {% set by_winner = dbt_ingest.left_alone_sql(
+            plan, column, '__fresh._ingest_unchanged', '__fresh._ingest_kind', '__fresh') %}
+        {% set by_stored = dbt_ingest.left_alone_sql(
+            plan, column, '__held._ingest_unchanged', '__held._ingest_kind', '__held') %}
+        {% if by_winner %}
+            {% do losses.append(by_winner ~ ' and not ' ~ by_stored) %}
+        {% endif %}
+    {% endfor %}
+    {% set ties -%}
+        {{ events }} as __fresh
+        inner join {{ dbt_ingest.standing_events_sql(plan, batch, log, scope) }} as __held
+            on {{ dbt_ingest.match_sql(log.identity, '__fresh', '__held') }}
+        where __fresh.__ingest_from_batch = 1 and ({{ losses | join(' or ') }})
+    {%- endset %}
+    {% if losses and dbt_ingest.has_rows(ties) %}
+        {% do dbt_ingest.guard(plan, 'a partial update shares its key and sequence with a stored event, and leaves'
+            ' alone a column whose earlier value is no longer kept.', 'Make sequence_by finer.') %}
+    {% endif %}
+{% endmacro %}

@@ -16,6 +16,9 @@
     {% set rejects = dbt_ingest.quarantine_changes(plan, batch, dbt_ingest.whole_row_versions(plan, log, links)) %}
     {% do dbt_ingest.report_ties(plan, dbt_ingest.event_ties_sql(plan, batch, log, scope)) %}
     {% set events = dbt_ingest.create_scratch(plan, 'events', dbt_ingest.events_in_scope_sql(plan, batch, log, scope)) %}
+    {% if (batch.partial or plan.null_keeps) and not (plan.whole_log or links.possible) %}
+        {% do dbt_ingest.guard_partial_ties(plan, batch, log, scope, events) %}
+    {% endif %}
     {% set folded = dbt_ingest.folded_sql(plan, log, events, links.touched and dbt_ingest.inherit_values(plan, log, events, links)) %}
     {% set logged = dbt_ingest.log_changes(plan, log, events, folded, scope, links) %}
     {% set changes = dbt_ingest.row_changes(plan, folded, scope) %}

@@ -12,12 +12,12 @@
             ~ ' source is mended, and raise keep_versions to keep more.') %}
     {% endif %}
 
-    {% set force = dbt_ingest.command_line_var('ingest_force') %}
-    {% do dbt_ingest.guard_policies(
-        {'name': name, 'forced': force is true or name in dbt_ingest.name_list(force), 'overridden': []}, view) %}
-
     {% set version = earlier[0] %}
     {% set table = dbt_ingest.version_relation(relation, version.number) %}
+    {% set force = dbt_ingest.command_line_var('ingest_force') %}
+    {% do dbt_ingest.guard_rollback_policies(
+        {'name': name, 'forced': force is true or name in dbt_ingest.name_list(force), 'overridden': []}, view, table) %}
+
     {% set entry = {
         'load_id': cursor.load_id + 1,
         'materialization': node.config.materialized,

@@ -4,38 +4,59 @@
     is evaluated, so a parent's load in between is only applied twice.
 #}
 {% macro plan_derived(spec, facts, inputs) %}
-    {% do dbt_ingest.fail(spec.name, 'a derived_load has no range to backfill. Backfill its parents, and run it without'
-        ' ingest_backfill.') if spec.backfill %}
-    {% set basis, feeds, positions = dbt_ingest.derived_basis(spec, facts, inputs.views), [], {} %}
+    {% if spec.backfill %}
+        {% do dbt_ingest.fail(spec.name, 'a derived_load has no range to backfill. Backfill its parents, and run it'
+            ~ ' without ingest_backfill.') %}
+    {% endif %}
+    {% set feeds = [] %}
+    {% set positions = {} %}
     {% for parent in inputs.parents %}
-        {% set last = (facts.prior.positions or {}).get(parent.node.unique_id) %}
-        {% do feeds.append(dbt_ingest.read_position(parent, last)) %}
-        {% do positions.update({parent.node.unique_id: feeds[-1].position}) %}
+        {% set feed = dbt_ingest.read_position(parent, (facts.prior.positions or {}).get(parent.node.unique_id)) %}
+        {% do feeds.append(feed) %}
+        {% do positions.update({parent.node.unique_id: feed.position}) %}
     {% endfor %}
-    {% set reason = 'its table was not as its last load left it' if facts.adopting
-        else 'its SQL, columns or settings changed' if facts.prior.basis != basis
-        else feeds | map(attribute='reason') | select | first %}
-    {% set notes = ['Rebuilt, as %s.' % reason] if reason and facts.stored.columns and not spec.refresh else [] %}
 
-    {% set plan = dbt_ingest.plan(dict(spec, refresh=spec.refresh or notes != [], replay=false),
-        dict(facts, notes=facts.notes + notes), dict(dbt_ingest.plain_roles(spec, facts), identity={})) %}
-    {% do dbt_ingest.check_derived(plan, spec, feeds) if plan.rebuild %}
-    {% do return(dict(plan, state=dict(plan.state, basis=basis, positions=positions),
-        unread=[] if plan.rebuild else feeds | selectattr('images') | list)) %}
+    {% set code = dbt_ingest.derived_code(inputs) %}
+    {% set unseen = dbt_ingest.unseen_change(spec, inputs, code) %}
+    {# Without a basis the next load rebuilds too, so it takes in the last unseen change after its cause has gone. #}
+    {% set basis = none if unseen else dbt_ingest.derived_basis(spec, facts, code) %}
+    {% set notes = [] %}
+    {% if facts.stored.columns and not spec.refresh %}
+        {% set reason = unseen or dbt_ingest.rebuild_reason(facts, feeds, basis, code) %}
+        {% if reason %}
+            {% do notes.append('Rebuilt, as ' ~ reason ~ '.') %}
+        {% endif %}
+    {% endif %}
+
+    {% set plan = dbt_ingest.plan(
+        dict(spec, refresh=spec.refresh or notes != [], replay=false),
+        dict(facts, notes=facts.notes + notes),
+        dict(dbt_ingest.plain_roles(spec, facts), identity={})
+    ) %}
+    {% set unread = [] %}
+    {% if plan.rebuild %}
+        {% do dbt_ingest.check_derived(plan, spec, feeds) %}
+    {% else %}
+        {% set unread = feeds | selectattr('images') | list %}
+    {% endif %}
+    {% do return(dict(plan, state=dict(plan.state, basis=basis, positions=positions), unread=unread)) %}
 {% endmacro %}
 
 
-{# A fingerprint of all that decides the model's rows, other than its parents' rows. #}
-{% macro derived_basis(spec, facts, views) %}
-    {% set settings = spec.settings %}
-    {% set parts = [facts.sql, facts.model_columns | map(attribute='signature') | list, config.get('sql_header'),
-        settings.follows, settings.expect, settings.on_violation,
-        spec.contract and model.columns.values() | map(attribute='data_type') | list] %}
-    {% for view in views %}
-        {% set relation = dbt_ingest.find_relation(dbt_ingest.input_relation(view)) %}
-        {% do parts.append(relation and relation.is_view and dbt_ingest.view_definition(relation)) %}
+{# Why the stored table cannot be brought up to date from the feeds, or none. #}
+{% macro rebuild_reason(facts, feeds, basis, code) %}
+    {% if facts.adopting %}
+        {% do return('its table was not as its last load left it') %}
+    {% elif facts.prior.basis != basis %}
+        {% do return('its SQL, columns or settings changed') %}
+    {% endif %}
+    {% for feed in feeds if feed.reason %}
+        {% do return(feed.reason) %}
     {% endfor %}
-    {% do return(local_md5(tojson(parts, sort_keys=true))[:16]) %}
+    {% if feeds | selectattr('images') | list %}
+        {% do return(dbt_ingest.untraceable_change(facts, feeds, code)) %}
+    {% endif %}
+    {% do return(none) %}
 {% endmacro %}
 
 
@@ -74,15 +95,9 @@
     {% if plan.settings.on_schema_change == 'fail' and plan.stored.columns and not spec.refresh %}
         {% do dbt_ingest.refuse_schema_change(spec, plan.stored.columns, plan.columns) %}
     {% endif %}
-    {% set sql = modules.re.sub("(?s)'[^']*'|--[^\\n]*|/\\*.*?\\*/", '', plan.sql) %}
-    {% for clock in modules.re.findall(
-        '(?i)\\b(current_(?:date|timestamp)\\b|(?:now|today|getdate|sysdate|random|rand)(?=\\s*\\())', sql)[:1] %}
-        {% do dbt_ingest.warn(plan.name, 'its SQL has %s, whose value changes while no parent does. Groups keep what'
-            ' it gave when they were last worked out. Move it to a view on this model.' % clock) %}
-    {% endfor %}
     {% for feed in feeds if feed.table %}
-        {% for select in dbt_ingest.route_selects(plan, dict(feed, images='false')) | map('last') %}
-            {% do dbt_ingest.fetch_rows(select) %}
+        {% for select in dbt_ingest.route_selects(plan, dict(feed, images='false')) %}
+            {% do dbt_ingest.fetch_rows(select.sql) %}
         {% endfor %}
     {% endfor %}
 {% endmacro %}

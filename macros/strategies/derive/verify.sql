@@ -17,10 +17,15 @@
         limit 1
     {%- endset %}
     {% for row in dbt_ingest.fetch_rows(sql) %}
-        {% do dbt_ingest.guard(plan, 'it would differ from a rebuild, with %s too many and %d missing,'
-            ' such as the %s row (%s).' % (
-            dbt_ingest.counted(row.stale | int, 'row'), row.missing, 'missing' if row.fresh else 'stored',
-            zip(plan.compared[:8] | map(attribute='name'), row.values()) | map('join', ' = ') | join(', ')
-        ), 'Mend follows, so that it names every way in which a row of a parent reaches the model.') %}
+        {% set problem = 'it would differ from a rebuild, with ' ~ dbt_ingest.counted(row.stale | int, 'row')
+            ~ ' too many and ' ~ row.missing | int ~ ' missing' %}
+        {# A forced load succeeds, and writes the problem to the ledger, so it must hold no value of a row. #}
+        {% if not plan.forced %}
+            {% set values = zip(plan.compared[:8] | map(attribute='name'), row.values()) | map('join', ' = ') %}
+            {% set side = 'missing' if row.fresh else 'stored' %}
+            {% set problem = problem ~ ', such as the ' ~ side ~ ' row (' ~ values | join(', ') ~ ')' %}
+        {% endif %}
+        {% do dbt_ingest.guard(plan, problem ~ '.',
+            'Mend follows, so that it names every way in which a row of a parent reaches the model.') %}
     {% endfor %}
 {% endmacro %}

@@ -1,0 +1,142 @@
+{# Why the unread changes in the `feeds` cannot be traced to groups of the model, or none. #}
+{% macro untraceable_change(facts, feeds, code) %}
+    {% set parents = [] %}
+    {% for feed in feeds %}
+        {% set columns = dbt_ingest.input_columns(feed.relation) %}
+        {% do parents.append(dict(feed, rows=dbt_ingest.all_rows(feed.relation), columns=columns)) %}
+    {% endfor %}
+
+    {% set followed = [] %}
+    {% for parent in parents if parent.images %}
+        {% for route in parent.routes %}
+            {% for column in dbt_ingest.same_columns(facts.stored.columns, route.columns) %}
+                {% if not dbt_ingest.is_computable(parent, route.sources[column.id], column, parents, code) %}
+                    {% do return('"' ~ column.name ~ '" may not be computable for every row that it reads') %}
+                {% endif %}
+                {% do followed.append(column) %}
+            {% endfor %}
+        {% endfor %}
+    {% endfor %}
+
+    {% if not dbt_ingest.texts_compare_alike(facts, followed, parents, code) %}
+        {% do return('it follows text that its columns or its parents compare under different collations') %}
+    {% endif %}
+    {% do return(none) %}
+{% endmacro %}
+
+
+{#
+    The SELECT may leave out a row before it casts one of its values. The search for a group casts that value in
+    the feed, and the engine may move the group's filter ahead of the SELECT's own, so no row may raise an error.
+#}
+{% macro is_computable(parent, source, column, parents, code) %}
+    {% if source.name and not dbt_ingest.find_column(parent.columns, source.name) %}
+        {% do return(false) %}
+    {% elif dbt_ingest.never_fails(source.expression or source.name, parent.columns, column) %}
+        {% do return(not dbt_ingest.is_cast_from_text(column, parents, code)) %}
+    {% endif %}
+    {% set can_evaluate = adapter.dispatch('ingest_can_evaluate', 'dbt_ingest') %}
+    {% set value = dbt_ingest.route_value_sql(source, parent.columns, column) %}
+    {% set images = '(select * from ' ~ parent.table ~ ' where ' ~ parent.images ~ ')' %}
+    {% do return(can_evaluate(value, images) and can_evaluate(value, parent.rows)) %}
+{% endmacro %}
+
+
+{# Whether an expression over `parent_columns` plainly gives a value of the type of `column` for any row. #}
+{% macro never_fails(expression, parent_columns, column) %}
+    {% set named = dbt_ingest.find_column(parent_columns, expression | trim) %}
+    {% if named %}
+        {% do return(dbt_ingest.holds_type(column, named)
+            or column.family == 'text' and column.length is none
+            or dbt_ingest.is_time(column) and dbt_ingest.is_time(named)) %}
+    {% endif %}
+
+    {% set used = parent_columns | selectattr('id', 'in', dbt_ingest.mentioned_names(expression)) | list %}
+    {% set families = used | map(attribute='family') | list %}
+    {% if not families | reject('in', ['date', 'timestamp', 'timestamptz']) | list %}
+        {% do return(true) %}
+    {% endif %}
+
+    {% set safe_functions = [
+        'and', 'or', 'not', 'in', 'when', 'then', 'else', 'coalesce', 'nullif', 'least', 'greatest', 'mod', 'floor',
+        'ceil', 'round', 'lower', 'upper', 'trim', 'concat', 'left', 'right', 'substr', 'replace', 'split_part', 'md5'
+    ] %}
+    {% set words = dbt_ingest.bare_sql(expression) %}
+    {% if modules.re.findall('(\\w+) ?\\(', words) | reject('in', safe_functions) | list %}
+        {% do return(false) %}
+    {% elif modules.re.search('::|\\*|[/%](?! ?[1-9])|\\bmod ?\\((?![\\w ]+, ?[1-9])', words) %}
+        {% do return(false) %}
+    {% endif %}
+    {% do return(column.family == 'text' or not families | reject('in', ['integer', 'decimal', 'float']) | list) %}
+{% endmacro %}
+
+
+{# Whether the SELECT makes `column` by casting a text of any parent, which need not be the one that changed. #}
+{% macro is_cast_from_text(column, parents, code) %}
+    {% if column.family == 'text' %}
+        {% do return(false) %}
+    {% endif %}
+    {% set pattern = '(?:\\bcast ?\\( ?(?:\\w+\\.)?(\\w+) as \\w+(?:\\([\\d, ]+\\))? ?\\)'
+        ~ '|(\\w+)\\)? ?:: ?\\w+)(?: as (\\w+))?' %}
+    {% set texts = parents | sum(attribute='columns', start=[]) | selectattr('family', 'eq', 'text') | list %}
+    {% for cast, suffixed, alias in modules.re.findall(pattern, code.words) %}
+        {% set name = cast or suffixed %}
+        {% if (alias or name) == column.id and dbt_ingest.find_column(texts, name) %}
+            {% do return(true) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(false) %}
+{% endmacro %}
+
+
+{# The value of the model's `column` that a parent's row reaches. #}
+{% macro route_value_sql(source, parent_columns, column) %}
+    {% if source.expression %}
+        {% do return('cast(' ~ dbt_ingest.bracketed(source.expression) ~ ' as ' ~ column.type ~ ')') %}
+    {% endif %}
+    {% set named = dbt_ingest.find_column(parent_columns, source.name) %}
+    {% if named.type == column.type %}
+        {% do return(named.quoted) %}
+    {% endif %}
+    {% do return(adapter.dispatch('ingest_cast_sql', 'dbt_ingest')(named.quoted, named.type, column.type)) %}
+{% endmacro %}
+
+
+{# The values of the model's `columns` that the feed's unread images reach by a route. #}
+{% macro reached_values_sql(feed, feed_columns, route, columns) -%}
+    select
+        {%- for column in columns %}
+        {{ dbt_ingest.route_value_sql(route.sources[column.id], feed_columns, column) }}{{ column.collation }}
+            as {{ column.quoted }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    from {{ feed.table }}
+    where {{ feed.images }}
+{%- endmacro %}
+
+
+{# For each of a parent's routes: a `name` for its set of `columns`, and the `sql` of the values that it reaches. #}
+{% macro route_selects(plan, feed) %}
+    {% set feed_columns = dbt_ingest.other_columns(dbt_ingest.relation_columns(feed.table), dbt_ingest.feed_notes()) %}
+    {% set selects = [] %}
+    {% for route in feed.routes if route.columns %}
+        {% for source in route.sources.values() if source.name %}
+            {% if not dbt_ingest.find_column(feed_columns, source.name) %}
+                {% do dbt_ingest.refuse_unshared(plan, feed, source.name, feed_columns) %}
+            {% endif %}
+        {% endfor %}
+        {% set columns = dbt_ingest.as_named(dbt_ingest.same_columns(plan.columns, route.columns), route.columns) %}
+        {% do selects.append({
+            'name': tojson(dbt_ingest.ids_of(columns)),
+            'columns': columns,
+            'sql': dbt_ingest.reached_values_sql(feed, feed_columns, route, columns)
+        }) %}
+    {% endfor %}
+    {% do return(selects) %}
+{% endmacro %}
+
+
+{% macro refuse_unshared(plan, feed, name, feed_columns) %}
+    {% do dbt_ingest.fail(plan.name, 'follows names "' ~ name ~ '", which ' ~ feed.name ~ ' does not have. Its columns'
+        ~ ' are ' ~ dbt_ingest.column_names(feed_columns) ~ '. Say how the one comes from the others, as in'
+        ~ ' {' ~ feed.name ~ ': {' ~ name ~ ': expression}}.') %}
+{% endmacro %}

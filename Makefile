@@ -20,7 +20,7 @@ export DO_NOT_TRACK := 1
 
 .PHONY: demo test test-project lint test-engines test-postgres test-ducklake test-spark \
 	test-slow test-warehouse test-faults test-cli test-debezium compare bench bench-derived bench-growth bench-postgres bench-spark \
-	bench-ducklake bench-files install install-engines lock
+	bench-ducklake bench-erasure bench-files install install-engines lock
 
 demo: $(DEV)/.dev
 	$(DEV)/bin/python examples/demo.py
@@ -119,6 +119,11 @@ bench-growth: $(ENGINES)/.engines
 	@.ci/require postgresql initdb '/usr/lib/postgresql/*/bin/initdb'
 	for target in duckdb postgres; do \
 		PYTHONPATH=integration_tests $(ENGINES)/bin/python -m benchmarks.growth $$target || exit; done
+
+bench-erasure: $(ENGINES)/.engines
+	@.ci/require postgresql initdb '/usr/lib/postgresql/*/bin/initdb'
+	for target in duckdb postgres; do \
+		PYTHONPATH=integration_tests $(ENGINES)/bin/python -m benchmarks.erasure $$target $(ARGS) || exit; done
 
 bench-spark: $(ENGINES)/.spark $(SPARK_JARS)/.copied
 	PYTHONPATH=integration_tests $(ENGINES)/bin/python -m benchmarks.servers spark $(ARGS)

@@ -39,7 +39,9 @@
     a row is classified (see stage.sql), and map each setting that gives stored state its meaning to its `identity`.
 #}
 {% macro plan(spec, facts, roles) %}
-    {% set facts = dbt_ingest.renamed_facts(spec, facts) if spec.settings.renamed_columns else facts %}
+    {% if spec.settings.renamed_columns or facts.cursor.state.renaming %}
+        {% set facts = dbt_ingest.renamed_facts(spec, facts) %}
+    {% endif %}
     {% set prior, built = facts.prior, facts.stored.columns %}
     {% set policy = dbt_ingest.policy('backfill' if spec.backfill else 'initial' if not built
         else 'replay' if spec.replay else 'refresh' if spec.refresh
@@ -48,13 +50,15 @@
         same_code=prior.code_version == spec.code_version, **dict(facts, **roles)) %}
     {# `plain` says that the last load needed nothing but this for its table. #}
     {% set settled = policy.reads == 'window' and base.same_code and prior.identity == roles.identity
-        and prior.absences is defined and prior.layout == spec.layout and not roles.needs | reject('in', facts.sides) | list %}
+        and prior.absences is defined and prior.layout == spec.layout and not roles.needs | reject('in', facts.sides) | list
+        and not facts.renaming %}
     {% set usual = settled and built | map(attribute='signature') | list == roles.outputs | map(attribute='signature') | list
         and prior.plain and not facts.stored.constrained %}
     {% set table = {
         'columns': built, 'held': facts.stored.all_rows or spec.target, 'schema': {}, 'kept': [], 'absent': [],
         'absences': prior.absences,
-        'state': dict(prior.items() | selectattr(0, 'in', 'materialization code_version identity absences layout plain'.split()))
+        'state': dict(prior.items() | selectattr(0, 'in',
+            ['materialization', 'code_version', 'identity', 'absences', 'layout', 'plain', 'past_renames']))
     } if usual else dbt_ingest.plan_table(base) %}
 
     {% set columns = table.columns + dbt_ingest.other_columns(facts.model_columns, table.columns) %}

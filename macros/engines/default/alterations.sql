@@ -6,16 +6,27 @@
 {% macro default__ingest_take_over_table(load) %}{% endmacro %}
 
 
+{# Before a load's writes, undoes any harm that a failed load did to the storage of its tables. #}
+{% macro mend_tables(load) %}
+    {% set newest = load.cursor.newest %}
+    {% set failed = newest.status == 'started' or load.cursor.load_id > newest.get('load_id') | int %}
+    {% if load.schema or failed %}
+        {% do adapter.dispatch('ingest_mend_tables', 'dbt_ingest')(load) %}
+    {% endif %}
+{% endmacro %}
+
+{% macro default__ingest_mend_tables(load) %}{% endmacro %}
+
+
 {# Carries out a plan from `plan_columns` on a table. Each step is safe to repeat. #}
 {% macro alter_columns(load, relation, plan) %}
     {% for old, new in plan.renamed %}
         {% do adapter.dispatch('ingest_rename_column', 'dbt_ingest')(load, relation, old, new) %}
     {% endfor %}
-    {% for old, new in plan.merged %}
-        {% do dbt_ingest.run_sql('update %s set %s = %s where %s is null and %s is not null'
-            % (relation, new.quoted, old.quoted, new.quoted, old.quoted)) %}
+    {% for merge in plan.merged %}
+        {% do adapter.dispatch('ingest_merge_column', 'dbt_ingest')(load, relation, merge) %}
     {% endfor %}
-    {% set plan = dict(plan, dropped=plan.dropped + plan.merged | map('first') | list) %}
+    {% set plan = dict(plan, dropped=plan.dropped + plan.merged | map(attribute='old') | list) %}
     {% if plan.added or plan.widened or plan.dropped %}
         {% do adapter.dispatch('ingest_alter_columns', 'dbt_ingest')(load, relation, plan) %}
     {% endif %}
@@ -25,9 +36,26 @@
     {% do dbt_ingest.run_sql('alter table %s rename column %s to %s' % (relation, old.quoted, new.quoted)) %}
 {% endmacro %}
 
+{# Gives the column `merge.new` the value of `merge.old` in the rows that meet `merge.takes`. #}
+{% macro default__ingest_merge_column(load, relation, merge) %}
+    {% set sql -%}
+        update {{ relation }} set {{ merge.new.quoted }} = {{ dbt_ingest.merged_value_sql(merge) }}
+        where {{ merge.takes }}
+    {%- endset %}
+    {% do dbt_ingest.run_sql(sql) %}
+{% endmacro %}
+
 {% macro default__ingest_alter_columns(load, relation, plan) %}
     {% do dbt_ingest.run_together(relation, dbt_ingest.alter_statements(relation, plan)) %}
 {% endmacro %}
+
+
+{% macro merged_value_sql(merge) -%}
+    case when {{ merge.takes }}
+        then {{ adapter.dispatch('ingest_cast_sql', 'dbt_ingest')(merge.old.quoted, merge.old.type, merge.new.type) }}
+        else {{ merge.new.quoted }}
+    end
+{%- endmacro %}
 
 
 {% macro alter_statements(relation, plan) %}

@@ -8,6 +8,8 @@
         and modules.re.search('enablechangedatafeed\\W+true', commit.operationparameters | string | lower) %}
         {% do starts.append(commit.version) %}
     {% endfor %}
+    {# The versions before a rename show a column under its old name, and Delta reads no changes across one. #}
+    {% do starts.extend(history | selectattr('operation', 'eq', 'RENAME COLUMN') | map(attribute='version')) %}
     {# Both, as REPLACE changes the table's id, and a copy of its log changes the times of its commits. #}
     {% set detail = dbt_ingest.fetch_row('describe detail ' ~ relation.render()) %}
     {% set ids = [local_md5(detail.id)] %}

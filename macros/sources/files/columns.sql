@@ -73,6 +73,11 @@
     {% for part in parts if part.file %}
         {% set names = part.fields | map(attribute='id') | list %}
         {% set lacking = seen | reject('in', names) | list %}
+        {% for line in dbt_ingest.name_lines(load.renames, seen + names) if line | select('in', names) | list %}
+            {% for name in line if name in lacking %}
+                {% do lacking.remove(name) %}
+            {% endfor %}
+        {% endfor %}
         {% set problem = part.file ~ ' lacks the columns ' ~ lacking | join(', ') ~ ', which other files have.' %}
         {% if seen and lacking == seen %}
             {% do dbt_ingest.guard(load, problem ~ ' It has ' ~ names | join(', ') ~ '.',

@@ -51,7 +51,9 @@
             name=name, declared=type, is_key=name | lower in key | map('lower')
         )) %}
     {% endfor %}
-    {% do reading.update(names=columns | list) %}
+    {% set state = dbt_ingest.caller_stored_state(reading) %}
+    {% set declared = dbt_ingest.with_former_names(reading, declared, dbt_ingest.caller_renames(state)) %}
+    {% do reading.update(names=columns | list, declared=declared, state=state) %}
     {% do return(declared) %}
 {% endmacro %}
 
@@ -62,13 +64,13 @@
 {% endmacro %}
 
 
-{# The calling model's stored state, with `resumes` set if this run goes on from its watermark. #}
-{% macro caller_state() %}
+{# The calling model's stored state, which may be `known`, with `resumes` set if this run goes on from its watermark. #}
+{% macro caller_state(known=none) %}
     {% set requests, built = dbt_ingest.read_requests(), dbt_ingest.find_relation(this) %}
     {% if not built or not built.is_table or requests.refresh and requests.forced %}
         {% do return({}) %}
     {% endif %}
-    {% set state = dbt_ingest.open_ledger(model.name, this, lock=false).state %}
+    {% set state = known or dbt_ingest.open_ledger(model.name, this, lock=false).state %}
     {% do return(dict(state, resumes=state.get('watermark') is not none and state.get('rewind') is none
         and not (requests.refresh or requests.backfill or state.get('provisional')))) %}
 {% endmacro %}

@@ -23,7 +23,7 @@ FOLLOWS = {
     "sum": {"orders": "customer_id"},
     "join": {"orders": "id", "customers": "customer_id"},
 }
-TOTALS = "count(*), sum(customer_id), sum(amount), sum(customer_id * amount)"
+TOTALS = "count(*), sum(amount), sum(cast(customer_id as int) * amount)"
 SPEEDUPS = {("duckdb", "join"): 5, ("postgres", "join"): 4, ("postgres", "sum"): 4}
 FEED_COST = 1.2
 
@@ -34,13 +34,15 @@ class Orders:
     dbt runs in this process and keeps its compiled macros, so each timed model is a second one.
     """
 
-    def __init__(self, project: Project, rows: int) -> None:
+    def __init__(self, project: Project, rows: int, text_keys: bool) -> None:
         self.project, self.rows, self.batches = project, rows, 0
+        key, customer = ("text", "text") if text_keys else ("bigint", "int")
         columns = (
-            "id bigint, customer_id int, amount decimal(12, 2), note text, seq bigint, op text"
+            f"id {key}, customer_id {customer}, amount decimal(12, 2), note text,"
+            " seq bigint, op text"
         )
         self.source = project.create_source("orders", columns)
-        project.create_source("customers", "customer_id int, name text, city text")
+        project.create_source("customers", f"customer_id {customer}, name text, city text")
         people = f"n, 'name ' || n, 'city ' || n % 500 from generate_series(0, {rows // 100 - 1})"
         project.sql(f"insert into raw.customers select {people} as s (n)", native=True)
         self.land("n", "'I'", rows)
@@ -98,7 +100,7 @@ class Orders:
         return {name: statistics.median(taken) for name, taken in seconds.items()}
 
 
-def measure(project: Project, rows: int, repeats: int) -> None:
+def measure(project: Project, rows: int, repeats: int, text_keys: bool) -> None:
     target = project.target
     if target == "duckdb":
         # The harness gives it one thread.
@@ -106,7 +108,7 @@ def measure(project: Project, rows: int, repeats: int) -> None:
     else:
         # With the default of 4 MB, the whole sum can be very slow, which would flatter ours.
         project.sql("alter database bench set work_mem = '64MB'", native=True)
-    orders = Orders(project, rows)
+    orders = Orders(project, rows, text_keys)
     derived, tables = ([f"{name}_{kind}" for name in SELECTS] for kind in ("derived", "table"))
     if target == "postgres":
         project.sql("vacuum analyze", native=True)
@@ -146,6 +148,7 @@ def main() -> None:
     parser.add_argument("target", choices=["duckdb", "postgres"])
     parser.add_argument("--rows", type=int, default=10_000_000, help="100,000 or more")
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--text-keys", action="store_true", help="keep the keys as text")
     options = parser.parse_args()
     if options.rows < 100 * CHANGES:
         parser.error("--rows must be 100,000 or more.")
@@ -154,7 +157,7 @@ def main() -> None:
         tempfile.TemporaryDirectory(prefix="dbt-ingest-bench-") as folder,
         Project(Path(folder), engine.database("bench", Path(folder))) as project,
     ):
-        measure(project, options.rows, options.repeats)
+        measure(project, options.rows, options.repeats, options.text_keys)
 
 
 if __name__ == "__main__":

@@ -25,9 +25,10 @@ MACROS = """
     {% set node = graph.nodes['model.test_project.m'] %}
     {% for hook in var('hooks') %}
         {% set hooked = dict(node, config={'post-hook': [{'sql': hook | replace('<', '{')}]}) %}
-        {% do graph.nodes.update(other=dict(hooked, unique_id='other', name='other')) %}
+        {% do graph.nodes.update(other=dict(hooked, name='other')) %}
         {% set own = dbt_ingest.own_hooks_may_write(hooked) %}
-        {% do log('verdict ' ~ own ~ ' ' ~ dbt_ingest.other_writer_of(node), info=true) %}
+        {% set writer = dbt_ingest.writer_of(node, dbt_ingest.project_hooks()) %}
+        {% do log('verdict ' ~ own ~ ' ' ~ writer, info=true) %}
     {% endfor %}
 {% endmacro %}
 """
@@ -74,6 +75,7 @@ WRITE_M = [
     "update analytics.m__v3 set amount = (select 0 from m)",
     "with gone as (delete from m returning *) insert into m select * from gone",
     "truncate other, m",
+    r"comment on table m is 'it\'s'; update m set v = 'x'",
     "do $$ begin update m set amount = 0; end $$",
     "call fix('{{ ref(\"m\") }}')",
     "{{ zero(ref('m')) }}",

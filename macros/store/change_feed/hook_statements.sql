@@ -61,6 +61,10 @@
     {% set statements = [] %}
     {% for template in templates %}
         {% set sql = dbt_ingest.bare_sql(dbt_ingest.without_jinja(template)) %}
+        {# A quote that is left over was escaped, so where the strings end is not known. #}
+        {% if sql.count("'") is odd %}
+            {% do statements.append('__unknown') %}
+        {% endif %}
         {% for statement in sql.split(';') | map('trim') if statement and not dbt_ingest.keeps_rows(statement) %}
             {% do statements.append(statement) %}
         {% endfor %}
@@ -110,7 +114,7 @@
 {% macro keeps_rows(statement) %}
     {% set alterations = [
         'owner to', 'add (constraint|primary key|unique|foreign key|check)', 'drop constraint', 'cluster',
-        '(enable|force) row level', 'replica identity', 'set ?(\\(|tblproperties|options|tags?|comment)',
+        '(enable|force) row level', 'replica identity', 'set ?(\\( ?\\w+|tblproperties|options|tags?|comment)',
         '(alter|modify)( column)? \\w+ (set (not null|statistics|default|tags?|options)|comment)'
     ] %}
     {% set beginnings = [
@@ -120,7 +124,7 @@
         'copy (\\( ?select .*\\)|[\\w.]+) to',
         'alter (table|view) (if exists )?[\\w.-]+ (' ~ alterations | join('|') ~ ')(?!.*\\busing\\b)'
     ] %}
-    {% if modules.re.match('(' ~ beginnings | join('|') ~ ')(?!(?<=\\w)\\w)', statement) %}
+    {% if modules.re.match('(' ~ beginnings | join('|') ~ ')\\b', statement) %}
         {% do return(true) %}
     {% endif %}
     {% do return(modules.re.match('(select|with)\\b', statement) is not none and dbt_ingest.only_reads(statement)) %}
@@ -131,7 +135,8 @@
 {% macro only_reads(sql) %}
     {% set known = [
         'select', 'from', 'join', 'on', 'where', 'as', 'in', 'exists', 'and', 'or', 'not', 'values', 'when', 'then',
-        'cast', 'coalesce', 'count', 'sum', 'min', 'max', 'avg', 'now', 'current_timestamp', 'varchar', 'decimal'
+        'cast', 'coalesce', 'count', 'sum', 'min', 'max', 'avg', 'now', 'current_timestamp', 'varchar', 'decimal',
+        'pg_notify', 'pg_sleep'
     ] %}
     {% if modules.re.search('\\b(insert|update|delete|merge)\\b', sql) %}
         {% do return(false) %}

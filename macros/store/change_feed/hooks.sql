@@ -10,9 +10,9 @@
         {% for statement in dbt_ingest.hook_statements(dbt_ingest.with_called_macros(hook)) %}
             {# An update or a delete elsewhere may reach the model through a view or a foreign key. #}
             {% set table = dbt_ingest.written_table(statement) %}
-            {% set appends_elsewhere = table and dbt_ingest.only_appends(statement)
-                and not dbt_ingest.may_name_table(table, [node.name, node.alias, '__this', '.*__value.*']) %}
-            {% if not appends_elsewhere %}
+            {% if not table or not dbt_ingest.only_appends(statement) %}
+                {% do return(true) %}
+            {% elif table == '__this' or dbt_ingest.may_be_table_of(node, table) %}
                 {% do return(true) %}
             {% endif %}
         {% endfor %}
@@ -21,30 +21,35 @@
 {% endmacro %}
 
 
-{# The name of another node, or of a project hook, that may write the rows of `node`, or none. #}
-{% macro other_writer_of(node) %}
+{# Each hook in the project, with its `templates`, the `words` in them and one `owner`. Many nodes may share one. #}
+{% macro project_hooks() %}
     {% set owners = {} %}
-    {% for other in graph.nodes.values() if other.unique_id != node.unique_id and other.package_name != 'dbt_ingest' %}
-        {# Many nodes share one hook, which is read once. #}
-        {% if other.resource_type == 'operation' or other.config.get('pre-hook') or other.config.get('post-hook') %}
-            {% for hook in dbt_ingest.hook_templates(other) %}
-                {% do owners.setdefault(hook, other.name) %}
-            {% endfor %}
-        {% endif %}
+    {% set nodes = graph.nodes.values() | rejectattr('resource_type', 'eq', 'test') %}
+    {% for node in nodes if node.package_name != 'dbt_ingest' %}
+        {% for hook in dbt_ingest.hook_templates(node) %}
+            {% do owners.setdefault(hook, node.name) %}
+        {% endfor %}
     {% endfor %}
 
-    {% set names = [node.name, node.alias] %}
+    {% set hooks = [] %}
     {% for hook, owner in owners.items() %}
         {% set templates = dbt_ingest.with_called_macros(hook) %}
         {% set words = modules.re.findall('\\w+', templates | join(' ') | lower) %}
-        {% if node.name | lower in words or node.alias | lower in words %}
-            {% for statement in dbt_ingest.hook_statements(templates) %}
-                {% set table = dbt_ingest.written_table(statement) %}
-                {% if not table or dbt_ingest.may_name_table(table, names + ['.*__value.*']) %}
-                    {% do return(owner) %}
-                {% endif %}
-            {% endfor %}
-        {% endif %}
+        {% do hooks.append({'owner': owner, 'templates': templates, 'words': words}) %}
+    {% endfor %}
+    {% do return(hooks) %}
+{% endmacro %}
+
+
+{# The owner of one of these `project_hooks` that names `node` and may write its rows, or none. #}
+{% macro writer_of(node, hooks) %}
+    {% for hook in hooks if node.name | lower in hook.words or node.alias | lower in hook.words %}
+        {% for statement in dbt_ingest.hook_statements(hook.templates) %}
+            {% set table = dbt_ingest.written_table(statement) %}
+            {% if not table or dbt_ingest.may_be_table_of(node, table) %}
+                {% do return(hook.owner) %}
+            {% endif %}
+        {% endfor %}
     {% endfor %}
     {% do return(none) %}
 {% endmacro %}
@@ -74,9 +79,10 @@
 {% endmacro %}
 
 
-{# Whether `table` is one of `names`, which are patterns, or a version behind one. #}
-{% macro may_name_table(table, names) %}
-    {% do return(modules.re.fullmatch('(?i)(' ~ names | join('|') ~ ')(__v\\d+)?', table) is not none) %}
+{# Whether the name `table` is the node's, that of a version behind it, or one that Jinja fills in. #}
+{% macro may_be_table_of(node, table) %}
+    {% set name = modules.re.sub('__v\\d+$', '', table) %}
+    {% do return(name in (node.name | lower, node.alias | lower) or '__value' in name) %}
 {% endmacro %}
 
 

@@ -21,11 +21,12 @@
         {% do return('the function ' ~ code.unknown[0] ~ ' may give other results than before') %}
     {% endif %}
 
+    {% set hooks = dbt_ingest.project_hooks() %}
     {% for node in inputs.parents | map(attribute='node') | list + [graph.nodes[model.unique_id]] %}
         {% if dbt_ingest.own_hooks_may_write(node) %}
             {% do return('a hook of ' ~ node.name ~ ' may write to its rows') %}
         {% endif %}
-        {% set writer = dbt_ingest.other_writer_of(node) %}
+        {% set writer = dbt_ingest.writer_of(node, hooks) %}
         {% if writer %}
             {% do return('a hook of ' ~ writer ~ ' may write to ' ~ node.name) %}
         {% endif %}
@@ -73,29 +74,29 @@
 
 {# A table that the code names with its schema, or a reader of files, which dbt does not know as an input; or none. #}
 {% macro undeclared_input(inputs, code) %}
-    {% set declared = [] %}
+    {# FROM also stands before a column in a few expressions. #}
+    {% set passed_over = ['\\b(distinct|(extract|trim|substring|overlay) ?\\([^()]*?) from\\b'] %}
     {% for node in inputs.tables + inputs.views %}
         {% set relation = dbt_ingest.input_relation(node) %}
-        {% do declared.append([relation.schema | lower, relation.identifier | lower]) %}
+        {% set name = modules.re.escape((relation.schema ~ '.' ~ relation.identifier) | lower) %}
+        {% do passed_over.append('(?<![\\w$.-])([\\w$-]+\\.)*' ~ name ~ '(?![\\w$])') %}
     {% endfor %}
+    {% set words = modules.re.sub(passed_over | join('|'), '__known', code.words) %}
 
-    {# FROM also stands before a column in a few expressions. #}
-    {% set before_column = '\\b(distinct|(extract|trim|substring|overlay) ?\\([^()]*?) from\\b' %}
-    {% set words = modules.re.sub(before_column, '', code.words) %}
     {% for name in modules.re.findall('\\b(?:from|join) \\(*((?:[\\w$-]+\\.)+[\\w$]+)(?![\\w$.]| ?\\()', words) %}
-        {% set parts = name.split('.') %}
         {# A warehouse may also select from an array in a row, as in `join orders.items`. #}
-        {% set is_alias = modules.re.search('(?<![\\w.])' ~ modules.re.escape(parts[0]) ~ '(?![\\w.])', words) %}
-        {% if parts[-2:] not in declared and not (is_alias and dbt_ingest.engine().distributed) %}
+        {% set qualifier = modules.re.escape(name.split('.')[0]) %}
+        {% set is_alias = modules.re.search('(?<![\\w.])' ~ qualifier ~ '(?![\\w.])', words) %}
+        {% if not (is_alias and dbt_ingest.engine().distributed) %}
             {% do return(name) %}
         {% endif %}
     {% endfor %}
 
     {# A source may itself be files, and then `follows` has said what to do about it. #}
     {% if not inputs.tables | selectattr('resource_type', 'eq', 'source') | list %}
-        {% for reader in modules.re.findall('\\b(?:from|join) (read_\\w+|\\w+_scan) ?\\(', words) %}
-            {% do return('files through ' ~ reader) %}
-        {% endfor %}
+        {% if modules.re.search("\\b(from|join) ((read_\\w+|\\w+_scan) ?\\(|'')", words) %}
+            {% do return('files') %}
+        {% endif %}
     {% endif %}
     {% do return(none) %}
 {% endmacro %}

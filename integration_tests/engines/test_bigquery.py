@@ -1,10 +1,13 @@
 """What is BigQuery's own: the adapter's settings, costs, types and limits. Run on a stand-in."""
 
+import base64
 import json
+import re
 from datetime import date
 from decimal import Decimal
 
 import pytest
+import requests
 
 from harness import trio
 from harness.operations import operate
@@ -93,7 +96,9 @@ def test_new_partitions_need_a_refresh_which_keeps_the_table_if_it_fails(project
     assert (project.rows("inc", "id"), scratch_tables(project)) == ([(1,)], [])
 
     project.model("inc", "select * from {src}", **trio.config("inc", **LAYOUT))
-    project.run(*refresh)
+    sent = project.run(*refresh)["inc"].statements
+    (script,) = [each for each in sent if "_rebuilt`" in each]  # so a kill leaves no copy
+    assert re.search(r"drop table \S+_rebuilt`", script)
     assert project.database.table("inc").time_partitioning.field == "day"
     assert (held(project, "inc"), scratch_tables(project)) == ([(1, "a")], [])
 
@@ -162,6 +167,11 @@ def test_a_contract_holds_and_so_does_a_constraint_added_later(project):
         "`v not null` fails on 1 row" in project.run("run", "--select", "m", ok=False)["m"].message
     )
     assert project.rows("m", "id") == [(1,)]
+    describe("id")
+    project.run("run", "--select", "m")
+    project.sql(f"delete from {project.source('src')}")
+    describe("id", "v")
+    assert "`v not null` fails" in project.run("run", "--select", "m", ok=False)["m"].message
 
 
 def test_an_event_log_is_clustered_by_the_key(project):
@@ -248,6 +258,90 @@ def test_a_row_access_policy_stops_a_load_that_would_drop_it(project):
     assert project.columns("m")["day"] == "date"
     project.run("run", "--select", "m", "--vars", "{ingest_force: [m]}")
     assert project.columns("m")["day"] == "datetime"
+
+
+def tags(project, name):
+    fields = project.database.table(name).schema
+    return {f.name: f.policy_tags.names[0] for f in fields if f.policy_tags and f.policy_tags.names}
+
+
+def test_a_version_has_the_tags_and_the_grants_and_its_view_no_tags(project):
+    def load(reader):
+        config = {"persist_docs": {"columns": True}, "grants": {"roles/viewer": [reader]}}
+        project.model("m", "select 1 as id, 'a' as v", materialized="full_load", **config)
+        project.run("run", "--select", "m")
+
+    columns = [{"name": "v", "description": "private", "policy_tags": ["secret"]}]
+    project.write("models/_m.yml", {"models": [{"name": "m", "columns": columns}]})
+    load("user:a@example.com")
+    load("user:b@example.com")
+    assert tags(project, "m__v1") == tags(project, "m__v2") == {"v": "secret"}
+    assert (tags(project, "m"), project.database.table("m").schema[1].description) == (
+        {},
+        "private",
+    )
+    for name in ("m", "m__v1", "m__v2"):
+        assert project.database.grants(name) == [["roles/viewer", "user:b@example.com"]]
+
+
+def test_side_tables_and_scratch_tables_are_closed_under_a_policy(project):
+    def seen_by_another(name):
+        claims = base64.urlsafe_b64encode(b'{"email": "reader@example.com"}').decode()
+        answer = requests.post(
+            f"{project.database.endpoint}/bigquery/v2/projects/local/queries",
+            json={"query": f"select id from {project.relation(name)}", "useLegacySql": False},
+            headers={"Authorization": f"Bearer a.{claims}.b"},
+            timeout=None,
+        )
+        return int(answer.json()["totalRows"])
+
+    project.create_source(
+        "src", trio.COLUMNS, [(1, "a", 1, "I"), (2, "", 2, "I"), (3, "c", 3, "D")]
+    )
+    config = trio.config("cdc", meta={"expect": {"filled": "v <> ''"}})
+    project.model("m", "select * from {src}", persist_docs={"columns": True}, **config)
+    project.write("models/_m.yml", {"models": [{"name": "m", "columns": [{"name": "id"}]}]})
+    project.run("run", "--select", "m")
+    assert seen_by_another("m__quarantine") == seen_by_another("m__tombstones") == 1
+    table = project.database.table("m")
+    tagged = table.schema[0].to_api_repr() | {"policyTags": {"names": ["secret"]}}
+    table.schema = [tagged, *table.schema[1:]]
+    project.database.client.update_table(table, ["schema"])
+    policy = "create or replace row access policy p on {} grant to ('allUsers') filter using ({})"
+    project.sql(policy.format(project.relation("m"), "true"), native=True)
+
+    project.append("src", [(3, "late", 2, "U"), (4, "d", 4, "I")])
+    sent = project.run("run", "--select", "m")["m"].statements
+    assert project.rows("m", "id") == [(1,), (4,)]
+    assert seen_by_another("m__quarantine") == seen_by_another("m__tombstones") == 0
+    assert [tags(project, name)["id"] for name in ("m", "m__quarantine", "m__tombstones")] == [
+        "secret"
+    ] * 3
+    verbs = re.findall(r"(policy|insert into)[^`]*\S+_batch`", "\n".join(sent))
+    assert verbs == ["policy", "insert into"]
+
+    project.sql(policy.format(project.relation("m"), "id = 1"), native=True)
+    assert "a policy hides 1 row" in project.run("run", "--select", "m", ok=False)["m"].message
+
+
+def test_writes_to_a_ledger_keep_within_the_rate_limit(project):
+    appends = """
+        {% set cursor = dbt_ingest.open_ledger('m', this) %}
+        {% for _ in range(27) %}
+            {% do dbt_ingest.append_entry(cursor, {'status': 'marked'}) %}
+        {% endfor %}
+    """
+    project.write("macros/appends.sql", "{% macro appends() %}" + appends + "{% endmacro %}")
+    hook = "{{ appends() if execute }}"
+    project.model("m", "select 1 as id", materialized="full_load", pre_hook=hook)
+    project.database.limit_writes()
+    project.run("run", "--select", "m")
+    assert len(project.rows("_ingest_ledger", "entry_id")) == 27 + 2
+
+
+def test_a_query_of_over_a_megabyte_is_refused(project):
+    project.model("m", "select '{{ 'x' * 1100000 }}' as v", materialized="table")
+    assert "query is too large" in project.run("run", "--select", "m", ok=False)["m"].message
 
 
 def test_eight_threads_share_one_ledger(project):

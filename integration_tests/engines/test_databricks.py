@@ -19,6 +19,14 @@ def policies():
     POLICIES.clear()
 
 
+@pytest.fixture
+def readers():
+    from harness.engines.databricks_connector import READERS
+
+    yield READERS
+    READERS.clear()
+
+
 def detail(project, table):
     return project.database.session.sql(f"describe detail {project.relation(table)}").first()
 
@@ -108,7 +116,7 @@ def test_a_view_is_never_replaced_as_that_would_drop_its_grants(project):
     assert project.rows("ingest_readiness", "dataset, is_ready") == [("m", True)]
 
 
-def test_a_filtered_table_is_not_copied_and_a_new_view_warns_of_its_grants(project):
+def test_a_filtered_table_is_not_copied_and_a_new_view_keeps_its_readers(project, readers):
     def load(select, ok=True, **config):
         project.model("m", select, **config)
         return project.run("run", "--select", "m", ok=ok)["m"]
@@ -120,7 +128,26 @@ def test_a_filtered_table_is_not_copied_and_a_new_view_warns_of_its_grants(proje
     assert project.columns("m")["id"] == "int"
     load(wider, **trio.config("inc"))
     assert project.rows("m") == [(1, 1), (5000000000, 2)]
-    assert load(wider, materialized="full_load").warned("takes its grants along")
+    readers.add(("auditors", "m"))
+    assert not load(wider, materialized="full_load").warnings
+    assert ("auditors", "m") in readers
+
+
+def test_a_filtered_model_is_refused_where_others_read_the_whole_schema(project, policies, readers):
+    def load(*flags, ok=True, **config):
+        project.model("m", "select 1 as id, 1 as n", **trio.config("inc", **config))
+        return project.run("run", "--select", "m", *flags, ok=ok)["m"]
+
+    readers.add(("analysts", "SCHEMA"))
+    refused = load(ok=False, row_filter={"function": "c.s.mine", "columns": ["id"]})
+    assert "hides to analysts" in refused.message
+    assert set(project.relations()) == {"_ingest_ledger"}
+    load()
+    policies["column_masks", "m"] = ("c.s.hide", "n")
+    refused = load(ok=False)
+    assert "hides to analysts" in refused.message
+    assert not said(refused, "create|insert|merge")
+    load("--vars", "{ingest_trusted_readers: [analysts]}")
 
 
 def test_access_is_never_widened(project, policies):

@@ -16,7 +16,7 @@ def account(project):
     account = project.database.account
     account.history.clear()
     yield account
-    account.policies.clear()
+    account.access.reset()
     account.parameters.clear()
 
 
@@ -35,6 +35,15 @@ def readers(project, name: str) -> set[str]:
     return {role.lower() for _, role, _ in found}
 
 
+def alter(project, name: str, action: str) -> None:
+    project.sql(f"alter table db.{project.relation(name)} {action}", native=True)
+
+
+def load(project, *flags: str, ok=True, sql="select 1 as id, 1 as n", **config):
+    project.model("m", sql, **config)
+    return project.run("run", "--select", "m", *flags, ok=ok)["m"]
+
+
 @quick
 def test_a_load_keeps_to_the_budget_and_bounds_its_merge(project):
     project.create_source("src", trio.COLUMNS, [(1, "a", 1, "I"), (2, "b", 2, "I")])
@@ -47,7 +56,7 @@ def test_a_load_keeps_to_the_budget_and_bounds_its_merge(project):
     changed, idle = (project.run("run", "--select", "cdc", "inc") for _ in range(2))
     for name in ("cdc", "inc"):
         assert changed[name].message.endswith("+1 ~1 -1")
-        assert len(statements(changed[name])) <= 12 + 1  # and the `started` entry
+        assert len(statements(changed[name])) <= 12 + 2  # `started`, and a last look for a rival
         (merge,) = [sql for sql in statements(changed[name]) if sql.startswith("merge")]
         assert '__held."id" between (1) and (4)' in merge
         assert idle[name].message.endswith("+0 ~0 -0")
@@ -117,11 +126,11 @@ def test_a_new_type_is_made_in_place_or_by_a_copy_that_loses_no_rule(project, ac
 
     write("number(12, 2)")
     trio.add(project, 2)
-    account.policies[f"db.{project.relation('m')}".upper()] = "BY_REGION"
+    alter(project, "m", "add row access policy by_region on (id)")
     assert "policy or the default of BY_REGION" in project.run(ok=False)["m"].message
     assert "policies: BY_REGION" in project.run("run", "--full-refresh", ok=False)["m"].message
     assert project.rows("m", "id") == [(1,)]
-    account.policies.clear()
+    account.access.clauses.clear()
     (copy,) = made(project.run("run", "--select", "m")["m"], "transient table")
     assert "copy grants copy tags" in copy
     assert [str(v) for (v,) in project.rows("m", "v")] == ["1.00", "2.00"]
@@ -196,6 +205,16 @@ def test_compact_prunes_our_tables_and_says_that_the_service_does_the_rest(proje
         ("select regexp_like('a', '(?:a)')", "regular expression"),
         ("select try_cast(id as float) from {raw}.src", "No function matches"),
         ("select exists (select 1 from {raw}.src where id = t.id) from {raw}.src t", "subquery"),
+        (
+            "select (select count(*) from {raw}.src where id = t.id) > 0 from {raw}.src t",
+            "subquery",
+        ),
+        (
+            "select 1 from {raw}.src t"
+            " where not (id > 0 and not exists (select 1 from {raw}.src where id = t.id))",
+            "subquery",
+        ),
+        ("select cast(null as geography)", "TO_GEOGRAPHY"),
         ("alter table {raw}.src alter column id set data type varchar", "cannot change"),
         (
             "merge into {raw}.src t using {raw}.src s on true when matched then update set id = 3",
@@ -210,23 +229,111 @@ def test_the_stand_in_refuses_what_snowflake_would(project, sql, complaint):
         project.sql(sql.format(raw=project.database.source_schema), native=True)
 
 
-def test_a_policy_on_a_view_stops_whatever_would_drop_it(project, account):
-    def load(ok=True, **config):
-        project.model("m", "select 1 as id, 1 as n", **config)
-        return project.run("run", "--select", "m", "--full-refresh", ok=ok)["m"]
+MASK = "modify column n set masking policy mask"
+SETS_MASK = "alter table {{ this }} " + MASK
 
-    load(**trio.config("inc"))
-    account.policies[f"db.{project.relation('m')}".upper()] = "MASK"
-    hooked = {"materialized": "full_load", "post_hook": "select 1"}
-    assert "policies: MASK" in load(ok=False, **hooked).message
-    policies, account.policies = account.policies, {}
-    load(**hooked)
-    account.policies = policies
-    assert "policies: MASK" in load(ok=False, materialized="full_load").message
-    load(**hooked)
+
+def test_a_policy_on_a_view_stops_whatever_would_drop_it(project, account):
+    load(project, **trio.config("inc"))
+    alter(project, "m", MASK)
+    hooked = {"materialized": "full_load", "post_hook": SETS_MASK}
+    assert "policies: MASK on N" in load(project, ok=False, **hooked).message
+    account.access.clauses.clear()
+    load(project, **hooked)
+    for hook in ([], "select 1 /* policy */"):
+        refused = load(project, ok=False, materialized="full_load", post_hook=hook)
+        assert "policies: MASK on N" in refused.message
+    assert "policies: MASK on N" in load(project, ok=False, **trio.config("inc")).message
+    load(project, **hooked)
     assert "policies: MASK" in operate(project, "rollback", model="m", ok=False).log
     force = ["--args", "{model: m}", "--vars", "{ingest_force: [m]}"]
     assert "rolled back" in project.run("run-operation", "dbt_ingest.rollback", *force).log
+
+
+def test_a_policy_on_a_version_stops_the_table_that_would_replace_it(project, account):
+    load(project, materialized="full_load")
+    alter(project, "m__v1", MASK)
+    for config in (trio.config("inc"), trio.config("snap")):
+        assert (
+            "policies: MASK on N" in load(project, ok=False, post_hook=SETS_MASK, **config).message
+        )
+
+
+@quick
+def test_no_load_succeeds_until_a_hook_has_set_the_policies_again(project, account):
+    config = trio.config("inc")
+    load(project, post_hook=SETS_MASK, **config)
+    load(project, "--full-refresh", post_hook=SETS_MASK, **config)
+    idle_hook = {"post_hook": "select 'policy'"}
+    for flags in (["--full-refresh"], []):
+        refused = load(project, *flags, ok=False, **idle_hook, **config)
+        assert "no post_hook set these policies again: MASK on N" in refused.message
+    load(project, ok=False, **config)
+    alter(project, "m", MASK)
+    load(project, **config)
+    account.access.clauses.clear()
+    load(project, **config)
+
+
+def test_the_guard_sees_foreign_policies_and_passes_over_configured_ones(project, account):
+    configured = {"table_tag": "pii = 'a'", "row_access_policy": "by_region on (id)"}
+    for _ in range(2):
+        load(project, materialized="full_load", **configured)
+    account.access.foreign_policies.add("BY_REGION")
+    refused = load(project, ok=False, materialized="full_load")
+    assert "policies: #UNKNOWN_POLICY, the tag PII" in refused.message
+
+
+@quick
+def test_side_tables_lose_their_future_grants_once_the_model_has_a_policy(project, account):
+    def open_sides():
+        return {name for name in project.relations() if "m__" in name and readers(project, name)}
+
+    account.access.future_readers.add(("TABLE", "ANALYST"))
+    project.create_source("src", trio.COLUMNS, [(1, "a", 1, "I"), (2, "", 2, "I")])
+    meta = {"expect": {"filled": "v <> ''"}, "scd_type": 2}
+    config = trio.config("cdc", meta=meta, sql="select * from {src}")
+    load(project, **config)
+    project.sql(f"grant select on db.{project.relation('m__events')} to auditor", native=True)
+    assert open_sides() == {"m__events", "m__quarantine"}
+    alter(project, "m", MASK)
+    account.access.foreign_policies.add("MASK")
+    account.access.managed = True
+    assert "cannot revoke" in load(project, ok=False, **config).message
+    account.access.managed = False
+    assert load(project, **config).message.endswith("+0 ~0 -0")
+    assert (open_sides(), readers(project, "m")) == (set(), {"analyst"})
+
+    trio.add(project, 3)
+    config["meta"] |= {"change_feed": True}
+    load(project, **config)
+    assert "m__changes" in project.relations()
+    assert not open_sides()
+    account.access.hidden_rows[f"db.{project.relation('m')}".upper()] = 1
+    assert "a policy hides 1 row" in load(project, ok=False, **config).message
+
+
+def test_a_view_keeps_its_readers_and_tags_and_takes_future_grants(project, account):
+    load(project, **trio.config("inc"))
+    project.sql(f"grant select on db.{project.relation('m')} to auditor", native=True)
+    assert not load(project, materialized="full_load").warnings
+    assert readers(project, "m") == {"auditor"}
+    account.access.future_readers |= {("VIEW", "LATE"), ("TABLE", "OTHER")}
+    alter(project, "m", "set tag pii = 'it''s'")
+    load(project, materialized="full_load")
+    assert readers(project, "m") == {"auditor", "late"}
+    assert "WITH TAG (PII = 'it''s')" in account.access.ddl(f"db.{project.relation('m')}".upper())
+    assert not [name for name in project.relations() if "__v" in name and readers(project, name)]
+
+
+def test_a_keyed_model_takes_a_geography(project):
+    project.create_source("src", trio.COLUMNS, [(1, "POINT(1 2)", 1, "I")])
+    config = trio.config("cdc", sql="select id, to_geography(v) as place, n, op from {src}")
+    load(project, **config)
+    project.append("src", [(2, "POINT(3 4)", 2, "I"), (1, None, 3, "D")])
+    load(project, **config)
+    assert project.rows("m", "id") == [(2,)]
+    assert project.columns("m")["place"] == "geography"
 
 
 def test_a_column_widens_to_keep_offsets(project):

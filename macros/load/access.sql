@@ -13,6 +13,22 @@
 {% endmacro %}
 
 
+{# A load would insert the hidden keys again, or leave them out of a copy. PostgreSQL's survey sees to this itself. #}
+{% macro guard_hidden_rows(plan) %}
+    {% if plan.existing and plan.existing.is_table %}
+        {% set hidden = adapter.dispatch('ingest_hidden_rows', 'dbt_ingest')(plan.existing) %}
+        {% if hidden > 0 %}
+            {% do dbt_ingest.guard(plan, 'a policy hides ' ~ dbt_ingest.counted(hidden, 'row') ~ ' of ' ~ plan.existing
+                ~ ' from dbt, which must see them all.', "Let the policy admit dbt's role to every row.") %}
+        {% endif %}
+    {% endif %}
+{% endmacro %}
+
+{% macro default__ingest_hidden_rows(table) %}
+    {% do return(0) %}
+{% endmacro %}
+
+
 {# Looks at the model as it is now, and does nothing if it hides nothing. Operations call this too. #}
 {% macro close_side_tables(name, target) %}
     {% do adapter.dispatch('ingest_close_side_tables', 'dbt_ingest')(name, target) %}

@@ -6,6 +6,11 @@
     {% if existing and not dbt_ingest.hooks_restore_policies(load, existing) %}
         {% do dbt_ingest.guard_lost_policies(load, existing, dbt_ingest.policies_of(existing, load)) %}
     {% endif %}
+    {# A table that takes the place of a published view drops its versions too. #}
+    {% if existing and existing.is_view and load.target and not load.candidate %}
+        {% set live = dbt_ingest.version_read_by(existing, dbt_ingest.view_definition(existing)) %}
+        {% do dbt_ingest.guard_policies(load, live) %}
+    {% endif %}
 {% endmacro %}
 
 

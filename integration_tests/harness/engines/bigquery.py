@@ -72,6 +72,13 @@ class BigQueryDatabase(Database):
     def table(self, name: str, schema: str | None = None) -> bigquery.Table:
         return self.client.get_table(f"{schema or self.schema}.{name}")
 
+    def grants(self, name: str) -> list[list[str]]:
+        return requests.get(f"{self.endpoint}/grants/{self.schema}/{name}", timeout=None).json()
+
+    def limit_writes(self) -> None:
+        """To the service's 25 in ten seconds, for each table."""
+        requests.post(f"{self.endpoint}/limit/{self.schema}", timeout=None).raise_for_status()
+
     def let_tables_expire(self) -> None:
         """As if their time had passed."""
         for name in self.relations(self.schema):

@@ -36,6 +36,9 @@ NOT_NULL = r"^(alter table \S+) (?:alter|change) column (\S+) set not null"
 # What the information schema lists, by its view and the table. A test fills it.
 POLICIES: dict[tuple[str, str], tuple[str, str]] = {}
 
+# Who may read: a principal, and SCHEMA or the name of a table.
+READERS: set[tuple[str, str]] = set()
+
 _TEXT = re.compile(r"(?s)(`[^`]*`)|'(?:[^'\\]|\\.)*'|\"(?:[^\"\\]|\\.)*\"|--[^\n]*|/\*.*?\*/")
 
 
@@ -69,6 +72,13 @@ class Cursor:
         try:
             if "`information_schema`.`tables`" in code:
                 self._list_tables(re.search(r"table_schema = '(\w+)'", sql)[1])
+            elif "`row_filters`" in code and "`column_masks`" in code:
+                self._answer(["table_name"], [(table,) for _, table in POLICIES])
+            elif shown := re.match(r"show grants on table \S+`(\w+)`", code):
+                self._show_grants(shown[1])
+            elif granted := re.match(r"grant select on \w+ \S+`(\w+)` to `(.*)`", code):
+                READERS.add((granted[2], granted[1]))
+                self._answer(["nothing"], [])
             elif view := re.search(r"`\.`(row_filters|column_masks)`", code):
                 policy = POLICIES.get((view[1], re.search(r"table_name = '(\w+)'", sql)[1]))
                 self._answer(["filter_name", "target_columns"], [policy] if policy else [])
@@ -85,9 +95,17 @@ class Cursor:
     def _run(self, sql: str) -> None:
         # The adapter itself renames to a name of three parts, which Spark's own catalog refuses.
         sql = re.sub(r"(?i)(rename to )`spark_catalog`\.", r"\1", sql)
+        if renamed := re.search(r"(?i)`(\w+)` rename to \S+`(\w+)`", sql):
+            for who, _ in [grant for grant in READERS if grant[1] == renamed[1]]:
+                READERS.symmetric_difference_update({(who, renamed[1]), (who, renamed[2])})
         frame = self.connection.session.sql(sql)
         kinds = [field.dataType for field in frame.schema]
         self._answer(frame.columns, [tuple(map(_as_sent, row, kinds)) for row in frame.collect()])
+
+    def _show_grants(self, table: str) -> None:
+        kinds = {"SCHEMA": "SCHEMA", table: "TABLE"}
+        rows = [(who, "SELECT", kinds[on]) for who, on in sorted(READERS) if on in kinds]
+        self._answer(["Principal", "ActionType", "ObjectType"], rows)
 
     def _require(self, alter: str, column: str) -> None:
         """Spark cannot add NOT NULL to a table, so a check stands in for it."""

@@ -27,6 +27,7 @@
         {% do dbt_ingest.fail(load.name, 'a column has a column_mask, which %s would not apply. Mask the column in a'
             ' model that reads this one.' % load.materialization) %}
     {% endif %}
+    {% do dbt_ingest.close_side_tables(load.name, load.target) %}
     {% do dbt_ingest.after_load(dbt_ingest.databricks_set_row_filter, existing)
         if existing and existing.is_table and row_filter_exists() and not (load.trial or 'keep_versions' in load.settings) %}
 {% endmacro %}

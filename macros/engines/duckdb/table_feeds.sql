@@ -1,7 +1,8 @@
 {% macro duckdb__ingest_table_feed(relation, format) %}
     {% set catalog = dbt_ingest.literal(relation.database) %}
-    {% if format != 'DuckLake'
-        or not dbt_ingest.count_rows("duckdb_databases() where type = 'ducklake' and database_name = " ~ catalog) %}
+    {# A DuckLake that MotherDuck manages has another type, and only the profile tells. #}
+    {% set attached = "duckdb_databases() where type = 'ducklake' and database_name = " ~ catalog %}
+    {% if format != 'DuckLake' or not (adapter.is_ducklake(relation) or dbt_ingest.count_rows(attached)) %}
         {% do return(none) %}
     {% endif %}
     {% set sql -%}
@@ -76,7 +77,11 @@
     {% for snapshot in snapshots if snapshot.alters and starts | length == 1 %}
         {% set old = dbt_ingest.query_columns('select * from ' ~ feed.rows | replace('<version>', snapshot.id - 1))
             | map(attribute='name') | list %}
-        {% do starts.append(snapshot.id) if old | reject('in', names) | list and names | reject('in', old) | list %}
+        {% set kept = old | select('in', names) | list %}
+        {# A rename keeps a column's place, which shows it even if the old name is in use again. #}
+        {% if kept != names[:kept | length] or kept != old and names | reject('in', old) | list %}
+            {% do starts.append(snapshot.id) %}
+        {% endif %}
     {% endfor %}
     {% if starts[1:] or not resumes and version != feed.created %}
         {% do starts.extend(snapshots | selectattr('spoils') | map(attribute='id')) %}

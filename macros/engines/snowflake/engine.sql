@@ -18,7 +18,8 @@
         boolean_type='BOOLEAN',
         timestamp_type='TIMESTAMP_NTZ(9)',
         timestamptz_type='TIMESTAMP_TZ(9)',
-        double_type='FLOAT'
+        double_type='FLOAT',
+        nulls={'GEOGRAPHY': 'to_geography(null)', 'GEOMETRY': 'to_geometry(null)'}
     )) %}
 {% endmacro %}
 

@@ -62,9 +62,27 @@
 {%- endmacro %}
 
 
-{# A correlated EXISTS may only be a term of a WHERE clause, so this is a correlated aggregate. #}
+{#
+    A correlated subquery may only be a term of a WHERE clause, so this one is not correlated. IN matches no NULL, so
+    each part of the key becomes a value and a flag.
+#}
 {% macro snowflake__ingest_is_matched_sql(columns, alias, rows) -%}
-    ((select count(*) from {{ rows }} as __matching where {{ dbt_ingest.match_sql(columns, '__matching', alias) }}) > 0)
+    (({{ dbt_ingest.snowflake_filled_key_sql(columns, alias) }}) in (
+        select {{ dbt_ingest.snowflake_filled_key_sql(columns, '__matching') }} from {{ rows }} as __matching
+    ))
+{%- endmacro %}
+
+
+{% macro snowflake_filled_key_sql(columns, alias) -%}
+    {% set fillers = {'text': "''", 'integer': '0', 'decimal': '0', 'float': '0'} -%}
+    {% for column in columns -%}
+        {% set value = alias ~ '.' ~ column.quoted -%}
+        {% if column.family in fillers -%}
+            coalesce({{ value }}, {{ fillers[column.family] }})
+        {%- else -%}
+            coalesce({{ dbt_ingest.text_sql(value, column) }}, '')
+        {%- endif %}, {{ value }} is null{{ ', ' if not loop.last }}
+    {%- endfor %}
 {%- endmacro %}
 
 

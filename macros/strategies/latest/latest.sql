@@ -141,14 +141,16 @@
 
 {# As a CASE, the condition keeps PostgreSQL from expecting a single tie, for which it would plan a nested loop. #}
 {% macro tied_keys_join_sql(key, rules) -%}
+    {% set tying -%}
+        (
+            select {{ dbt_ingest.columns_sql(key, '__fresh') }}
+            from latest as __fresh
+            inner join events as other on {{ dbt_ingest.match_sql(key, '__fresh', 'other') }}
+            where case when {{ rules.ties }} then true else false end
+        ) as __tying
+    {%- endset -%}
     left join (
         select {{ dbt_ingest.columns_sql(key) }}, true as __ingest_found
-        from (
-            select * from latest as __fresh
-            where exists (
-                select 1 from events as other
-                where {{ dbt_ingest.match_sql(key, '__fresh', 'other') }} and case when {{ rules.ties }} then true else false end
-            )
-        ) as __tying
+        from ({{ dbt_ingest.distinct_keys_sql(key, tying) }}) as __tied
     ) as tied on {{ dbt_ingest.match_sql(key, '__fresh', 'tied') }}
 {%- endmacro %}

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import patches
 import planner
+import service
 import speedups
 import uvicorn
 from analyzer import Analyzer
@@ -27,12 +28,15 @@ def check_what_dbt_sends(analyzer: Analyzer) -> None:
         if job_id not in from_dbt:
             return interpret(cursor, project, job_id, config, *args, **kwargs)
         from_dbt.remove(job_id)
+        service.check_limits(config.query)
         header, statements = analyzer.split(config.query)
-        for statement in statements:
-            analyzer.check(statement, header)
-            planner.check(statement)
+        for number, statement in enumerate(map(service.answer, statements), 1):
+            if not service.is_row_policy(statement):  # which the analyzer reads otherwise
+                analyzer.check(statement, header)
+                planner.check(statement)
             step = config.replace(query=";\n".join([*header, statement]))
-            result = interpret(cursor, project, job_id, step, *args, **kwargs)
+            step_id = job_id if number == len(statements) else f"{job_id}_{number}"
+            result = interpret(cursor, project, step_id, step, *args, **kwargs)
             if result[0].statementType == "CREATE_TABLE_AS_SELECT":
                 planner.check_stored(result[0].schema_.fields)
         return result
@@ -58,6 +62,7 @@ with tempfile.TemporaryDirectory(prefix="dbt-ingest-bigquery-") as folder:
     settings.data_dir = Path(folder)
     speedups.install()
     patches.install()
+    service.install()
     check_what_dbt_sends(analyzer := Analyzer())
     serve_evaluation(analyzer)
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_keep_alive=600))

@@ -55,7 +55,7 @@ def _count_rows_exactly() -> None:
 
     def counted(*args, **kwargs):
         table = get(*args, **kwargs)
-        if not table.requirePartitionFilter:
+        if not (table.requirePartitionFilter or metadata.list_(RowAccessPolicy, *args[:3])):
             return table
         [(rows,)] = database.fetch(f"select count(*) from {tables.name(*args[:3])}")
         return table.replace(numRows=str(rows))

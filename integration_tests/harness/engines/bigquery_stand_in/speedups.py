@@ -3,12 +3,13 @@
 import functools
 
 import duckdb
-from local_bigquery.catalog import metadata, tables
+from local_bigquery.catalog import metadata, row_access, tables
 from local_bigquery.engine import database
 from local_bigquery.jobs import query, store
+from local_bigquery.models import RowAccessPolicy
 from local_bigquery.settings import settings
 from local_bigquery.sql import dialect, native, rules
-from local_bigquery.sql.rules import partitions, row_access
+from local_bigquery.sql.rules import partitions
 from sqlglot import exp
 
 
@@ -19,9 +20,8 @@ def install() -> None:
     _keep_jobs_in_a_dict()
     _keep_metadata_in_a_dict()
     _remember_tables()
-    # No test has these features, which cost a look at the catalog for each table of a statement.
-    for rule in (partitions.ingestion_time, *row_access.STATEMENT_RULES):
-        rules.STATEMENT_RULES.remove(rule)
+    # No test has this feature, which costs a look at the catalog for each table of a statement.
+    rules.STATEMENT_RULES.remove(partitions.ingestion_time)
 
 
 @functools.cache
@@ -66,6 +66,7 @@ def _keep_metadata_in_a_dict() -> None:
             kept.pop(key, None)
 
     metadata.save, metadata.delete = save, delete
+    row_access.secured = lambda: frozenset(key[1:4] for key in under(RowAccessPolicy, ()))
     metadata.load = lambda model, *keys: kept.get((model, *keys))
     metadata.list_ = lambda model, *keys: list(filter(None, map(kept.get, under(model, keys))))
 

@@ -20,6 +20,7 @@ FOREIGN_SYNTAX = re.compile(
     r"|\bDISTINCT\s+ON\b|\bFILTER\s*\(\s*WHERE\b|\bAT\s+TIME\s+ZONE\b|\bUSING\s+CAST\b"
 )
 ORDERED = (exp.RowNumber, exp.Rank, exp.DenseRank, exp.Lag, exp.Lead, exp.FirstValue, exp.LastValue)
+SOURCES = (exp.From, exp.Join, exp.Lateral, exp.Merge, exp.Delete, exp.Create, exp.Insert)
 
 
 class RefusedError(Exception):
@@ -29,6 +30,8 @@ class RefusedError(Exception):
 def check_text(sql: str) -> None:
     if found := FOREIGN_SYNTAX.search(names.code_of(sql)):
         raise RefusedError(f"syntax error: unexpected '{found[0]}'")
+    if found := re.search(r"\bCAST\(NULL AS (GEOGRAPHY|GEOMETRY)\)", names.code_of(sql)):
+        raise RefusedError(f"invalid type [{found[0]}] for parameter 'TO_{found[1]}'")
 
 
 def check(node: exp.Expr) -> None:
@@ -46,18 +49,33 @@ def check(node: exp.Expr) -> None:
             raise RefusedError("Invalid regular expression: no argument for repetition operator: ?")
     elif isinstance(node, exp.Exists):
         _check_exists(node)
+    elif isinstance(node, exp.Subquery) and not isinstance(node.parent, SOURCES):
+        _check_scalar(node)
     elif isinstance(node, exp.AlterRename) and not node.this.db:
         raise RefusedError("an unqualified name would move the table to the session's schema")
 
 
 def _check_exists(node: exp.Exists) -> None:
     """A correlated EXISTS may stand only in a WHERE clause, and not under an OR."""
-    place = node.parent
+    place, under_and = node.parent, False
     while isinstance(place, exp.And | exp.Not | exp.Paren):
+        if under_and and isinstance(place, exp.Not):  # NOT over AND is an OR
+            break
+        under_and |= isinstance(place, exp.And)
         place = place.parent
-    if isinstance(place, exp.Where):
-        return
-    own = {source.alias_or_name for source in node.find_all(exp.Table, exp.Subquery)}
+    if not isinstance(place, exp.Where):
+        _refuse_if_correlated(node)
+
+
+def _check_scalar(node: exp.Subquery) -> None:
+    """A correlated scalar subquery may stand only in a WHERE clause."""
+    if isinstance(node.find_ancestor(exp.Where, exp.Select), exp.Select) and node.find(exp.Table):
+        _refuse_if_correlated(node)
+
+
+def _refuse_if_correlated(node: exp.Expr) -> None:
+    sources = node.find_all(exp.Table, exp.Subquery, exp.Lateral)
+    own = {source.alias_or_name for source in sources}
     if any(column.table and column.table not in own for column in node.find_all(exp.Column)):
         raise RefusedError(f"Unsupported subquery type cannot be evaluated: {node.sql()[:300]}")
 

@@ -2,7 +2,7 @@
 
 import re
 import uuid
-from collections import defaultdict, deque
+from collections import deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ import pyarrow
 import sqlglot
 from sqlglot import exp
 
-from harness.engines.snowflake_stand_in import names, rules, translation
+from harness.engines.snowflake_stand_in import access, names, rules, translation
+from harness.engines.snowflake_stand_in.access import Access
 from harness.engines.snowflake_stand_in.translation import HOME, name_of
 
 WAREHOUSE = "WH"
@@ -33,8 +34,7 @@ class Account:
 
     history: deque[Entry] = field(default_factory=lambda: deque(maxlen=2000))
     parameters: dict[str, str] = field(default_factory=dict)
-    grants: dict[str, set[tuple[str, str]]] = field(default_factory=lambda: defaultdict(set))
-    policies: dict[str, str] = field(default_factory=dict)  # by table
+    access: Access = field(default_factory=Access)
 
 
 class Result(NamedTuple):
@@ -45,7 +45,7 @@ class Result(NamedTuple):
 
 class Session:
     def __init__(self, account: Account, duck):
-        self.account, self.duck = account, duck
+        self.account, self.access, self.duck = account, account.access, duck
         self.parameters = {"QUERY_TAG": ""}
         for name, value in account.parameters.items():
             self.set_parameter(name, value)
@@ -62,15 +62,21 @@ class Session:
         if not _OURS.match(sql):
             return None
         rules.check_text(sql)
-        sql = re.sub(r"(?<=COPY GRANTS)\s+COPY TAGS", "", sql)  # sqlglot does not know it
-        tree = sqlglot.parse_one(sql, read="snowflake")
+        sql = re.sub(r"GET_DDL\('table', '(.*?)'\)", self._ddl_literal, sql)
+        tree = sqlglot.parse_one(access.without_clauses(sql), read="snowflake")
         if isinstance(tree, exp.Create):
+            name, kind = name_of(tree.this.find(exp.Table)), tree.kind
             self._create(tree, text)
+            self.access.created(name, kind, sql)
         elif isinstance(tree, exp.Alter):
             self._alter(tree)
         else:
             return self._change_or_query(tree)
         return self._done()
+
+    def _ddl_literal(self, call: re.Match) -> str:
+        ddl = self.access.ddl(names.folded(call[1]).replace('"', ""))
+        return exp.Literal.string(ddl).sql("snowflake")
 
     def _sql(self, tree: exp.Expr) -> str:
         return translation.translated(tree, self.temporary).sql("duckdb", copy=False)
@@ -97,12 +103,12 @@ class Session:
             raise rules.RefusedError("Duplicate row detected during DML action")
         result = self._query(tree.sql("duckdb", copy=False))
         self.temporary.discard(dropped)
-        self.account.grants.pop(dropped, None)
+        self.access.moved(dropped, None)
         return self._done() if dropped else result
 
     def _create(self, tree: exp.Create, text: str) -> None:
         table = tree.this.find(exp.Table)
-        name, copies_grants = name_of(table), tree.find(exp.CopyGrantsProperty)
+        name = name_of(table)
         if temporary := tree.find(exp.TemporaryProperty):
             self.temporary.add(name)
         tree.set("properties", temporary and exp.Properties(expressions=[temporary]))
@@ -119,8 +125,6 @@ class Session:
             self.duck.execute(self._sql(tree))
         if tree.kind == "VIEW":  # whose definition is the whole statement
             self.duck.execute(f"comment on view {table.sql('duckdb')} is $sf${text}$sf$")
-        if not copies_grants:
-            self.account.grants.pop(name, None)
 
     def _atomically(self, *statements: str) -> None:
         self.duck.begin()
@@ -136,8 +140,7 @@ class Session:
         table = tree.this.sql("duckdb")
         for action in translation.translated(tree, self.temporary).actions:
             if isinstance(action, exp.AlterRename):
-                grants = self.account.grants
-                grants[name_of(action.this)] = grants.pop(name_of(tree.this), set())
+                self.access.moved(name_of(tree.this), name_of(action.this))
                 action.set("this", exp.Table(this=action.this.this))
             elif isinstance(action, exp.AlterColumn) and action.args.get("dtype"):
                 old, new = f"any_value({action.this.sql()})", action.args["dtype"].sql("duckdb")
@@ -181,16 +184,28 @@ class Session:
         return self._texts(["WAREHOUSE"], [(self.warehouse,)])
 
     def change_grant(self, verb: str, privilege: str, name: str, role: str) -> None:
-        grants = self.account.grants[name.replace('"', "")]
-        (grants.add if verb == "GRANT" else grants.discard)((privilege, role.strip('"')))
+        grants = self.access.grants[name.replace('"', "")]
+        if verb == "GRANT":
+            grants.add((privilege, role.strip('"')))
+        elif not self.access.managed:
+            grants.discard((privilege, role.strip('"')))
 
     def show_grants(self, name: str) -> Result:
-        found = [(*grant, "ROLE") for grant in sorted(self.account.grants[name.replace('"', "")])]
+        found = [(*grant, "ROLE") for grant in sorted(self.access.grants[name.replace('"', "")])]
         return self._texts(["privilege", "grantee_name", "granted_to"], found)
 
-    def policy_references(self, name: str) -> Result:
-        policy = self.account.policies.get(name.upper())
-        return self._texts(["POLICY_NAME"], [(policy,)] if policy else [])
+    def show_future_grants(self, place: str) -> Result:
+        readers = sorted(self.access.future_readers) if place == "SCHEMA" else []
+        found = [("SELECT", kind, "ROLE", role) for kind, role in readers]
+        return self._texts(["privilege", "grant_on", "grant_to", "grantee_name"], found)
+
+    def protect(self, name: str, column: str | None, clause: str) -> None:
+        self.access.clauses[name].append((column, re.sub(r"^TAG (.*)", r"TAG (\1)", clause)))
+
+    def row_count(self, database: str, schema: str, table: str) -> Result:
+        name = f"{database}.{schema}.{table}"
+        hidden = self.access.hidden_rows.get(name, 0)
+        return self._query(f"select count(*) + {hidden} as ROW_COUNT from {name}")
 
     def ignore(self) -> None:
         """DuckDB has no clustering, and nothing here reads comments."""
@@ -203,11 +218,11 @@ class Session:
         r"SHOW PARAMETERS LIKE '(.*)' IN SESSION": show_parameters,
         r"USE WAREHOUSE (\w+)": use_warehouse,
         r"SELECT CURRENT_WAREHOUSE\(\) AS WAREHOUSE": current_warehouse,
-        r"(GRANT|REVOKE) (\w+) ON (\S+) (?:TO|FROM) (\S+)": change_grant,
+        r"(GRANT|REVOKE) (\w+) ON (?:TABLE |VIEW )?(\S+) (?:TO|FROM) (?:ROLE )?(\S+)": change_grant,
         r"SHOW GRANTS ON (\S+)": show_grants,
-        r"SELECT POLICY_NAME FROM .*POLICY_REFERENCES\(REF_ENTITY_NAME => '(.*?)'.*": (
-            policy_references
-        ),
+        r"SHOW FUTURE GRANTS IN (\w+) \S+": show_future_grants,
+        r"ALTER \w+ (\S+) (?:MODIFY COLUMN (\S+) )?(?:ADD|SET) ([\w ]+ POLICY .*|TAG .*)": protect,
+        r"SELECT ROW_COUNT FROM (\w+)\..* = '(\w+)' AND TABLE_NAME IN \('(\w+)'\)": row_count,
         r"ALTER TABLE \S+ (?:CLUSTER BY|RESUME RECLUSTER).*": ignore,
         r"(?:COMMENT ON|ALTER\s+\w+ \S+ ALTER\s+\S+ COMMENT) .*": ignore,
     }

@@ -23,6 +23,8 @@ create macro sf_get(x, k) as x -> ('/' || replace(replace(k::varchar, '~', '~0')
 create macro sf_get_ignore_case(x, k) as
     {HOME}.sf_get(x, list_filter(json_keys(x), lambda n: lower(n) = lower(k))[1]);
 create macro sf_as_array(x) as json_extract(x, '$[*]');
+create macro sf_to_geography(x) as encode(x::varchar)::bit;
+create macro sf_st_asewkb(x) as x::blob;
 create macro sf_as_double(x) as try_cast(x as double);
 create macro sf_typeof(x) as case json_type(x)
     when 'DOUBLE' then if(x::varchar ilike '%e%', 'DOUBLE', 'DECIMAL') else json_type(x) end;
@@ -40,7 +42,7 @@ create macro sf_type(t) as case
     when t like 'TIMESTAMP%' then 'TIMESTAMP_NTZ(9)'
     else case t
         when 'DOUBLE' then 'FLOAT' when 'JSON' then 'VARIANT' when 'BLOB' then 'BINARY(8388608)'
-        when 'TIME' then 'TIME(9)' else t end
+        when 'TIME' then 'TIME(9)' when 'BIT' then 'GEOGRAPHY' else t end
 end;
 create view sf_columns as
 select
@@ -64,6 +66,7 @@ select {HOME}.sf_shown(table_schema) as table_schema, {HOME}.sf_shown(table_name
 from information_schema.tables;
 """
 _VIEWS = ("COLUMNS", "SCHEMATA", "TABLES", "VIEWS")
+_OWN_FUNCTIONS = ("AS_ARRAY", "AS_DOUBLE", "ST_ASEWKB")
 _MACROS = {
     exp.GetExtract: "get",
     exp.GetIgnoreCase: "get_ignore_case",
@@ -132,6 +135,7 @@ def _type(node: exp.DataType) -> exp.Expr | None:
         **dict.fromkeys([Type.INT, Type.SMALLINT, Type.TINYINT], Type.BIGINT),
         **dict.fromkeys([Type.VARIANT, Type.OBJECT, Type.ARRAY], Type.JSON),
         Type.FLOAT: Type.DOUBLE,
+        Type.GEOGRAPHY: Type.BIT,  # a type that nothing else uses holds a shape's text
     }.get(node.this, node.this)
     return exp.DataType(this=kind)
 
@@ -145,6 +149,8 @@ def _rewritten(node: exp.Expr) -> exp.Expr | None:
         return exp.var(f"{this}::decimal({len(this)}, 0)") if is_selected else None
     if isinstance(node, exp.TryCast):  # takes only text, as does ltrim
         return exp.TryCast(this=_call("ltrim", this, exp.Literal.string("")), to=node.to)
+    if isinstance(node, exp.Cast) and node.to.this == Type.BIT:
+        return _macro("to_geography", this)
     if isinstance(node, exp.Cast):
         is_text = node.to.this in exp.DataType.TEXT_TYPES
         return _macro("text", this) if is_text and not isinstance(this, exp.Null) else None
@@ -152,7 +158,7 @@ def _rewritten(node: exp.Expr) -> exp.Expr | None:
         return _macro(_MACROS[type(node)], this, argument("expression"))
     if isinstance(node, exp.Anonymous) and this == "HASH":
         return _macro("hash", _call("to_json", _call("row", *node.expressions)))
-    if isinstance(node, exp.Anonymous) and this in ("AS_ARRAY", "AS_DOUBLE"):
+    if isinstance(node, exp.Anonymous) and this in _OWN_FUNCTIONS:
         return _macro(this, *node.expressions)
     if isinstance(node, exp.Array | exp.Struct | exp.ArrayFilter):  # these are variants
         return _call("to_json", node.copy())

@@ -31,6 +31,14 @@ test: $(DEV)/.dev test-project
 test-slow: $(DEV)/.dev
 	$(DEV)/bin/pytest --part rest $(if $(filter quick,$(PART)),-m 'not weekly') $(ARGS)
 
+# The DuckDB suite on DuckDB 1.5. The tutorial needs the command, which that environment lacks.
+.PHONY: test-duckdb-1.5
+DUCKDB_1_5_QUICK = integration_tests/cases integration_tests/loads/test_renames.py integration_tests/erasure/test_edges.py \
+	-k 'losses- or reports- or renames- or columns- or schema_change- or failed_commit or erased_by_the_load'
+test-duckdb-1.5: $(ENGINES)/.engines
+	$(ENGINES)/bin/pytest --ignore integration_tests/manual/test_tutorial.py \
+		$(if $(filter quick,$(PART)),$(DUCKDB_1_5_QUICK)) $(ARGS)
+
 test-warehouse: $(DEV)/.dev
 	$(DEV)/bin/pytest --target warehouse $(if $(PART),--part $(PART),integration_tests/cases) $(ARGS)
 
@@ -68,7 +76,7 @@ test-scaffold-postgres: $(QUEUES)/.queues
 	@.ci/require postgresql initdb '/usr/lib/postgresql/*/bin/initdb'
 	$(QUEUES)/bin/python -m pytest --target postgres integration_tests/cli/test_scaffold.py $(ARGS)
 
-test-engines: test-postgres test-ducklake test-spark test-iceberg test-trino test-debezium \
+test-engines: test-duckdb-1.5 test-postgres test-ducklake test-spark test-iceberg test-trino test-debezium \
 	test-databricks test-snowflake test-bigquery
 
 test-postgres: $(ENGINES)/.engines

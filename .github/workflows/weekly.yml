@@ -26,6 +26,7 @@ jobs:
           - test-snowflake PART=rest
           - test-bigquery PART=rest
           - test-slow
+          - test-duckdb-1.5
           - test-warehouse
           - test-faults
           - test-scaffold-postgres

@@ -47,7 +47,8 @@ def test_a_load_that_runs_out_of_memory_heals(new_project, transactions):
         # dbt shares this instance, and so its settings.
         project.sql("set memory_limit = '24MB'; set max_temp_directory_size = '1MB'")
         trio.assert_failed(project.run(ok=False), "Out of Memory")
-        project.sql("reset memory_limit; reset max_temp_directory_size")
+        # The limits go with the instance, which DuckDB 1.5 gives up if a checkpoint fails too.
+        project.database.disconnect()
         after = snapshots.take(project, trio.NAMES)
         assert {name: (it.table, it.ready_marks) for name, it in after.items()} == {
             name: (it.table, it.ready_marks) for name, it in before.items()

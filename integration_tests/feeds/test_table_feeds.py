@@ -238,6 +238,25 @@ def test_changes_from_before_a_column_was_added_or_renamed(project):
     assert mirror.load(columns="id, v, x").warned("read whole")
 
 
+@pytest.mark.only("ducklake", "spark")
+def test_a_rename_may_free_its_name(project):
+    mirror = Mirror(project)
+    delta = "using delta tblproperties (delta.enableChangeDataFeed = true,"
+    delta += " delta.columnMapping.mode = 'name')"
+    table = delta if project.target == "spark" else ""
+    mirror.change(f"create table {{t}} {table} as select 1 as id, 'a' as v")
+    mirror.load()
+    mirror.change(
+        "insert into {t} values (2, 'b')",
+        "alter table {t} rename column v to old_v",
+        "alter table {t} add column v string",
+        "insert into {t} values (3, 'c', 'fresh')",
+    )
+    mirror = Mirror(project, renamed_columns={"v": "old_v"})
+    mirror.load(columns="id, old_v, v")
+    mirror.load("--full-refresh", columns="id, old_v, v")
+
+
 @pytest.fixture
 def delta_maintenance(project):
     """Deletion vectors need the statistics that the harness switches off for speed."""

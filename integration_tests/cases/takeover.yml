@@ -211,14 +211,14 @@ cases:
       - {add: [[1, a, 1]]}
       - {properties: {columns: *columns, constraints: [{type: check, expression: id < 5, warn_unsupported: false}]}, add: [[2, b, 2]]}
       - {add: [[7, c, 3]], fails: "", rows: [[1, a], [2, b]]}
-  an_emptied_table_warns_of_its_log:
+  an_emptied_table_is_filled_from_its_log:
     columns: id int, v varchar, ts int, op varchar
     config: {materialized: cdc_merge, meta: {sequence_by: ts, operation: op, scd_type: 2}}
     runs:
       - {add: [[1, a, 1, I]]}
-      - {sql: "delete from {this}", warns: discards the event log, rows: [[1, a]]}
-  a_keyless_refresh_warns_of_a_gap:
+      - {sql: "delete from {this}; delete from {src}", rows: [[1, a]]}
+  a_keyless_refresh_stops_at_a_gap:
     config: {unique_key: null}
     runs:
       - {add: [[1, a, 1], [2, b, 2], [3, c, 3]]}
-      - {sql: "delete from {src} where id = 2", args: [--full-refresh], warns: drops 1 row, rows: [[1, a], [3, c]]}
+      - {sql: "delete from {src} where id = 2", args: [--full-refresh], fails: would lose 1 row, rows: [[1, a], [2, b], [3, c]]}

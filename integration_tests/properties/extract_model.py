@@ -5,13 +5,26 @@ from itertools import pairwise
 REJECTED = "rejected"
 
 
-def deliver(known: dict[int, dict], source: dict[int, dict]) -> None:
-    """One load. Both map an extract to its rows, each a key with its values or REJECTED."""
-    newest = max(known, default=None)
-    for day, rows in source.items():
+def deliver(known: dict[int, dict], source: dict[int, dict]) -> bool:
+    """One load, or False if it must stop. Both map an extract to its keys' values or REJECTED."""
+    real = {day: rows for day, rows in source.items() if day in known or accepted(rows)}
+    newest = max(known | real, default=None)
+    before, rows = accepted(known.get(newest, {})), real.get(newest)
+    if rows and before.keys() - rows.keys() and not corrects(accepted(rows), before):
+        return False
+    for day, rows in real.items():
         before = known.get(day, {})
         taken = {key: before.get(key, row) if row == REJECTED else row for key, row in rows.items()}
         known[day] = taken if day == newest else before | taken
+    return True
+
+
+def accepted(rows: dict) -> dict:
+    return {key: row for key, row in rows.items() if row != REJECTED}
+
+
+def corrects(rows: dict, before: dict) -> bool:
+    return any(before.get(key, row) != row for key, row in rows.items())
 
 
 def history(known: dict[int, dict], tracked: int) -> list[tuple]:

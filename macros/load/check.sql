@@ -10,23 +10,54 @@
 
 
 {# The guards against an empty or cut-off extract. `what` names the rows counted. #}
-{% macro guard_shrink(plan, before, after, max_shrink, what='the table', part=none) %}
-    {% set erased = dbt_ingest.count_erased(plan, part) if after < before and (max_shrink is not none or not after) else 0 %}
-    {% set before, after = before + erased, after + erased %}
-    {% if before > 0 and after == 0 %}
-        {% do dbt_ingest.guard(plan, 'the model gave no rows, which would empty %s (%s).' % (what, dbt_ingest.counted(before, 'row')),
-            'Check the source, or set allow_empty: true.') if not plan.settings.allow_empty %}
-    {% elif max_shrink is not none and before > 0 and (before - after) / before > max_shrink %}
-        {% do dbt_ingest.guard(plan, '%s would lose %s of its %s rows, more than max_shrink (%s) allows.'
-            % (what, before - after, before, max_shrink), 'Check the source, or raise max_shrink.') %}
+{% macro guard_shrink(plan, before, after, max_shrink, what='the table', part=none, check='Check the source') %}
+    {% if not dbt_ingest.shrinks_too_far(before, after, max_shrink) %}
+        {% do return(none) %}
     {% endif %}
+    {% set erased = dbt_ingest.count_erased(plan, part) %}
+    {% do dbt_ingest.guard_sizes(plan, before + erased, after + erased, max_shrink, what, check) %}
+{% endmacro %}
+
+
+{% macro shrinks_too_far(before, after, max_shrink) %}
+    {% if after >= before %}
+        {% do return(false) %}
+    {% endif %}
+    {% do return(after == 0 or max_shrink is not none and (before - after) / before > max_shrink) %}
+{% endmacro %}
+
+
+{% macro guard_sizes(plan, before, after, max_shrink, what, check='Check the source') %}
+    {% if not dbt_ingest.shrinks_too_far(before, after, max_shrink) %}
+        {% do return(none) %}
+    {% elif after > 0 %}
+        {% do dbt_ingest.guard(plan,
+            what ~ ' would lose ' ~ (before - after) ~ ' of its ' ~ before ~ ' rows, more than max_shrink ('
+                ~ max_shrink ~ ') allows.',
+            check ~ ', or raise max_shrink.') %}
+    {% elif not plan.settings.allow_empty %}
+        {% do dbt_ingest.guard(plan,
+            'the model gave no rows, which would empty ' ~ what ~ ' (' ~ dbt_ingest.counted(before, 'row') ~ ').',
+            'Check the source, or set allow_empty: true.') %}
+    {% endif %}
+{% endmacro %}
+
+
+{# Wherever absence from the source deletes, max_shrink has a default. #}
+{% macro shrink_limit(plan) %}
+    {% if plan.settings.max_shrink is none %}
+        {% do return(0.5) %}
+    {% endif %}
+    {% do return(plan.settings.max_shrink) %}
 {% endmacro %}
 
 
 {# A backfill or a replay sees only part of the source, so absence from it means nothing. #}
 {% macro guard_deletes(plan, changes) %}
     {% set after = (0 if plan.rebuild else plan.stored.count) + changes.inserted - changes.deleted %}
-    {% do dbt_ingest.guard_shrink(plan, plan.stored.count, after, plan.settings.max_shrink) if plan.policy.live %}
+    {% if plan.policy.live %}
+        {% do dbt_ingest.guard_shrink(plan, plan.stored.count, after, dbt_ingest.shrink_limit(plan)) %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -42,12 +73,32 @@
         limit 1
     {%- endset %}
     {% for row in dbt_ingest.fetch_rows(sql) %}
-        {% set problem = 'different events share a key and a sequence (%s, such as %s).' % (
-            dbt_ingest.counted(row.ties | int, 'tie'),
-            zip(shown | map(attribute='name'), row.values()) | map('join', ' = ') | join(', ')) %}
-        {% set fix = 'Make %s finer, or list columns that vary between reads in ignore_changes. If the model itself'
-            ' changed, run with --full-refresh.' % ('unique_key' if plan.settings.snapshot_by else 'sequence_by') %}
-        {% do dbt_ingest.guard(plan, problem, fix) if plan.settings.on_tie == 'fail'
-            else dbt_ingest.warn(plan.name, problem ~ ' Their values decided. ' ~ fix) %}
+        {% set ties = dbt_ingest.counted(row.ties | int, 'tie') %}
+        {# The log of a load that succeeds holds no value from a row, as no erasure can reach it there. #}
+        {% if dbt_ingest.stops_at_ties(plan) and not plan.forced %}
+            {% set example = zip(shown | map(attribute='name'), row.values()) | map('join', ' = ') | join(', ') %}
+            {% set ties = ties ~ ', such as ' ~ example %}
+        {% endif %}
+        {% set problem = 'different events share a key and a sequence (' ~ ties ~ ').' %}
+        {% set varying = ' finer, or list columns that vary between reads in ignore_changes.' %}
+        {% set fix = 'Make sequence_by' ~ varying ~ ' If the model itself changed, run with --full-refresh.' %}
+        {% if plan.settings.snapshot_by %}
+            {% set fix = 'Make unique_key' ~ varying ~ ' If a later delivery should win, set watermark.' %}
+        {% endif %}
+        {% if dbt_ingest.stops_at_ties(plan) %}
+            {% do dbt_ingest.guard(plan, problem, fix) %}
+        {% else %}
+            {% do dbt_ingest.warn(plan.name,
+                problem ~ ' Their values decided. ' ~ fix ~ ' To stop and see such a key, set on_tie: fail.') %}
+        {% endif %}
     {% endfor %}
+{% endmacro %}
+
+
+{# Tied events are versions of one row, but two rows of one extract both exist, and keeping one loses the other. #}
+{% macro stops_at_ties(plan) %}
+    {% if plan.settings.on_tie is none %}
+        {% do return(plan.settings.snapshot_by is not none) %}
+    {% endif %}
+    {% do return(plan.settings.on_tie == 'fail') %}
 {% endmacro %}

@@ -8,7 +8,9 @@
         'key': key, 'version': [extract], 'operation': [], 'arrival': named.watermark, 'ignored': named.ignore_changes,
         'excluded': named.exclude_columns, 'kind_sql': '1', 'needs': [],
         'malformed': [
-            ("'null snapshot_by'", extract.quoted ~ ' is null'), ("'null key'", dbt_ingest.all_null_sql(key))
+            ("'null snapshot_by'", extract.quoted ~ ' is null'),
+            ("'snapshot_by in the future'", dbt_ingest.after_tomorrow_sql(spec, extract)),
+            ("'null key'", dbt_ingest.all_null_sql(key))
         ],
         'identity': {
             'snapshot_by': [extract.id],

@@ -1,6 +1,6 @@
 {#
     Each key at each extract that is read, where the batch says something else than the log does. `_ingest_kind` is
-    what the batch says, or 5 for an event whose extract is withdrawn. `__ingest_added` marks a key that the log lacks.
+    what the batch says, or 5 for an event whose extract is withdrawn. `__ingest_was` is the kind in the log, if any.
 #}
 {% macro extract_differences_sql(plan, batch, log, extracts) -%}
     {% set replay = plan.policy.reads == 'quarantine' -%}
@@ -22,7 +22,7 @@
         {%- for fact in ['__ingest_place', '__ingest_next', '__ingest_whole'] %}
         coalesce(__fresh.{{ fact }}, __held.{{ fact }}) as {{ fact }},
         {%- endfor %}
-        case when __held._ingest_kind is null then 1 else 0 end as __ingest_added
+        __held._ingest_kind as __ingest_was
     from {{ dbt_ingest.extract_rows_sql(plan, batch, log, extracts) }} as __fresh
     full join (
         select
@@ -34,18 +34,20 @@
         where _ingest_kind < 3 and {{ dbt_ingest.within_span_sql(plan, 'extracts.' ~ extract.quoted) }}
     ) as __held on {{ dbt_ingest.match_sql(batch.key + [extract], '__fresh', '__held') }}
     where
-        {%- if replay %} __fresh._ingest_kind = 1 and __held._ingest_kind = 0
-        {%- else %} case
+        case
+            {%- if replay %}
+            when coalesce(__fresh.__ingest_known, __held.__ingest_known) = 1
+                then __fresh._ingest_kind = 1 and __held._ingest_kind = 0
+            {%- endif %}
             when __fresh._ingest_kind is null or __held._ingest_kind is null then true
             {#- A row that was once accepted gives way to a rejected one only in a refresh for new code. #}
             when __fresh._ingest_kind = 0
                 then __held._ingest_kind > 0 {{ 'and __held.__ingest_known = 0' if plan.same_code or not plan.refresh }}
             else __held._ingest_kind = 0 or {{ dbt_ingest.unequal_sql(plan.payload, '__fresh', '__held') }}
         end
-        {%- endif %}
     {%- if extracts.listed | selectattr('withdrawn') | first %}
     union all
-    select {{ dbt_ingest.columns_sql(log.data, '__held') }}, 5, __ingest_place, __ingest_next, 1, 0
+    select {{ dbt_ingest.columns_sql(log.data, '__held') }}, 5, __ingest_place, __ingest_next, 1, _ingest_kind
     from {{ events }} as __held
     inner join {{ extracts.relation }} as extracts on {{ dbt_ingest.match_sql([extract], 'extracts', '__held') }}
     where __ingest_withdrawn = 1
@@ -57,7 +59,8 @@
 {% macro extract_rows_sql(plan, batch, log, extracts) -%}
     {% set rows = dbt_ingest.read_rows_sql(plan, batch, extracts) -%}
     {% set order = ['_ingest_kind'] + dbt_ingest.terms(plan.arrival) + dbt_ingest.terms(plan.payload, none, 'exact') -%}
-    {% set list = dbt_ingest.columns_sql(log.data) ~ ', _ingest_kind, __ingest_place, __ingest_next, __ingest_whole' -%}
+    {% set list = dbt_ingest.columns_sql(log.data)
+        ~ ', _ingest_kind, __ingest_place, __ingest_next, __ingest_whole, __ingest_known' -%}
     {% set group = dbt_ingest.terms(plan.key, none, 'keyed') + ['__ingest_place'] -%}
     {{ '(%s)' % dbt_ingest.first_rows_sql(list, rows ~ ' as __repeated', group, dbt_ingest.descending_sql(order))
         if extracts.repeats else rows }}
@@ -69,7 +72,7 @@
         select
             __batch.*,
             case when __ingest_reasons is null then 1 else 0 end as _ingest_kind,
-            __ingest_place, __ingest_next, __ingest_whole
+            __ingest_place, __ingest_next, __ingest_whole, __ingest_known
         from (select * from {{ batch.rows }} as __batch where not ({{ dbt_ingest.all_null_sql(plan.key) }})) as __batch
         inner join {{ extracts.relation }} as extracts
             on {{ dbt_ingest.match_sql([dict(plan.version[0], filled=true)], 'extracts', '__batch') }}

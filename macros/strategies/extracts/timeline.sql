@@ -1,25 +1,3 @@
-{# Each event with the extract `__ingest_until` which it holds. One adopted without an extract comes before all. #}
-{% macro spans_sql(plan, events) -%}
-    (
-        select *, lead({{ plan.version[0].quoted }}) {{ dbt_ingest.key_history_sql(plan) }} as __ingest_until
-        from {{ events }} as __events
-    )
-{%- endmacro %}
-
-
-{% macro key_history_sql(plan, frame='') -%}
-    over (partition by {{ dbt_ingest.key_list_sql(plan.key) }}
-        order by {{ dbt_ingest.terms(plan.version)[0] }} nulls first {{ frame }})
-{%- endmacro %}
-
-
-{% macro within_span_sql(plan, value) -%}
-    {% set value = dbt_ingest.comparable_sql(value, plan.version[0]) -%}
-    coalesce({{ dbt_ingest.terms(plan.version, 'spans')[0] }} <= {{ value }}, true)
-    and coalesce({{ value }} < {{ dbt_ingest.comparable_sql('spans.__ingest_until', plan.version[0]) }}, true)
-{%- endmacro %}
-
-
 {#
     The events of the keys in `scope`, with the `differences` worked in. A difference holds for its own extract alone,
     so the next one gets an event that says again what the log implied for it: an earlier event, or else no row.
@@ -101,4 +79,53 @@
                 {{ dbt_ingest.key_history_sql(plan, 'rows unbounded preceding') }} as __ingest_era
         from {{ dbt_ingest.changes_alone_sql(plan, log, events ~ ' as __events where _ingest_kind > 0') }} as __events
     )
+{%- endmacro %}
+
+
+{# The table's size before and after each extract that deletes keys, once `events` replace those in `scope`. #}
+{% macro table_sizes_sql(plan, log, extracts, events, scope) -%}
+    {% set extract = plan.version[0].quoted -%}
+    {% set columns = dbt_ingest.columns_sql(plan.key + plan.version) -%}
+    with __events as (
+        select {{ columns }}, _ingest_kind from {{ events }}
+        {%- if scope %}
+        union all
+        select {{ columns }}, _ingest_kind from {{ log.known }} as __held where not {{ dbt_ingest.in_scope_sql(scope) }}
+        {%- endif %}
+    ),
+
+    __steps as (
+        select
+            {{ extract }},
+            case when _ingest_kind < 3 then 1 else 0 end as __ingest_is,
+            case when lag(_ingest_kind) {{ dbt_ingest.key_history_sql(plan) }} < 3 then 1 else 0 end as __ingest_was
+        from __events
+        where _ingest_kind in (1, 2, 3)
+    ),
+
+    __totals as (
+        select
+            {{ extract }},
+            sum(__ingest_is - __ingest_was) as __ingest_growth,
+            count(case when __ingest_is < __ingest_was then 1 end) as __ingest_deleted
+        from __steps
+        group by {{ extract }}
+    ),
+
+    __sizes as (
+        select
+            *,
+            sum(__ingest_growth) over (order by {{ dbt_ingest.terms(plan.version)[0] }} nulls first) as __ingest_size
+        from __totals
+    )
+
+    select
+        __ingest_place as place,
+        __ingest_size - __ingest_growth as rows_before,
+        __ingest_size as rows_after,
+        __ingest_deleted as deleted
+    from __sizes
+    inner join {{ extracts.relation }} as extracts on {{ dbt_ingest.match_sql(plan.version, 'extracts', '__sizes') }}
+    where __ingest_deleted > 0 and __ingest_whole = 1
+    order by __ingest_place
 {%- endmacro %}

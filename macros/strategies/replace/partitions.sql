@@ -27,28 +27,43 @@
 {% endmacro %}
 
 
+{# A guard judges the source, so erased rows count on both sides. #}
 {% macro guard_partitions(plan, batch) %}
     {% set column = batch.partition[0] %}
-    {% set kept = '(%s)' % dbt_ingest.distinct_keys_sql(plan.key + dbt_ingest.other_columns([column], plan.key), batch.relation)
-        if plan.key else batch.accepted %}
+    {% set kept = batch.accepted %}
+    {% if plan.key %}
+        {% set columns = plan.key + dbt_ingest.other_columns([column], plan.key) %}
+        {% set kept = '(' ~ dbt_ingest.distinct_keys_sql(columns, batch.relation) ~ ')' %}
+    {% endif %}
     {% set sql -%}
         select
             min({{ dbt_ingest.text_sql(column.quoted, column) }}) as name,
             sum(__ingest_was) as rows_before,
-            sum(1 - __ingest_was) as rows_after
+            sum(__ingest_is) as rows_after
         from (
-            select {{ column.quoted }}, 1 as __ingest_was from {{ plan.held }} as __held where {{ batch.scope }}
+            select {{ column.quoted }}, 1 as __ingest_was, 0 as __ingest_is
+            from {{ plan.held }} as __held
+            where {{ batch.scope }}
             union all
-            select {{ column.quoted }}, 0 as __ingest_was from {{ kept }} as __fresh
+            select {{ column.quoted }}, 0, 1 from {{ kept }} as __fresh
+            {%- if plan.erasures %}
+            union all
+            select {{ dbt_ingest.converted_sql(plan.model_columns, [column]) }}, 1, 1
+            from ({{ dbt_ingest.erased_rows_sql(plan) }}) as __erased
+            {%- endif %}
         ) as __sides
         group by {{ dbt_ingest.key_list_sql([column]) }}
         having sum(__ingest_was) > 0
-        order by sum(1 - __ingest_was) * 1.0 / sum(__ingest_was), 1
+        order by sum(__ingest_is) * 1.0 / sum(__ingest_was), 1
         limit 1
     {%- endset %}
     {% for worst in dbt_ingest.fetch_rows(sql) %}
-        {% do dbt_ingest.guard_shrink(plan, worst.rows_before | int, worst.rows_after | int,
-            0.5 if plan.settings.max_shrink is none else plan.settings.max_shrink,
-            'the partition %s = %s' % (column.name, worst.name), (column, worst.name)) %}
+        {% set what = 'the partition ' ~ column.name ~ ' = ' ~ worst.name %}
+        {# A forced load succeeds, and its log must then hold no value from a row. #}
+        {% if plan.forced %}
+            {% set what = 'a partition by ' ~ column.name %}
+        {% endif %}
+        {% do dbt_ingest.guard_sizes(plan, worst.rows_before | int, worst.rows_after | int,
+            dbt_ingest.shrink_limit(plan), what) %}
     {% endfor %}
 {% endmacro %}

@@ -14,7 +14,7 @@ import pytest
 
 from harness import trio
 from harness.injector import pausing_before
-from harness.invocation import ENVIRONMENT
+from harness.invocation import ENVIRONMENT, Node
 from harness.project import Project
 
 pytestmark = pytest.mark.only("postgres", "snowflake", "trino", reason="it needs a server")
@@ -36,7 +36,14 @@ COLUMNS = "id int, seq int, op varchar, loaded int"
 FIRST = [(1, 1, "I", 1), (2, 2, "I", 1)]
 SEEN_BY_BOTH = [(3, 3, "I", 2), (1, 4, "U", 2)]
 SEEN_BY_SECOND = [(2, 9, "D", 3), (1, 10, "U", 3)]
+SEEN = FIRST + SEEN_BY_BOTH + SEEN_BY_SECOND
 LATE = [(2, 5, "U", 4)]
+# Writes that do not ask the ledger are like those that had begun before the second run did.
+UNFENCED = """
+{% macro duckdb__ingest_engine() %}
+    {% do return(dict(dbt_ingest.duckdb__ingest_engine(), shared_scratch=true)) %}
+{% endmacro %}
+"""
 
 
 def right(kind: str, events: list[tuple]) -> list[tuple]:
@@ -48,7 +55,8 @@ def right(kind: str, events: list[tuple]) -> list[tuple]:
 def run_elsewhere(project: Project) -> subprocess.CompletedProcess:
     command = [Path(sys.executable).with_name("dbt"), "run", "--exclude", "package:dbt_ingest"]
     command += ["--profiles-dir", project.root, "--target-path", "second", "--threads", "1"]
-    environment = os.environ | ENVIRONMENT
+    environment = os.environ | ENVIRONMENT | {"OWN_FILE": str(project.root / "second.duckdb")}
+    project.database.prepare_for_dbt()
     return subprocess.run(
         command, cwd=project.root, env=environment, capture_output=True, text=True
     )
@@ -99,9 +107,8 @@ def shared(request, project, tmp_path):
         yield lake
 
 
-@pytest.mark.parametrize("kind", [pytest.param("cdc", marks=quick), "history", "keyless", "full"])
-def test_one_run_stops_or_both_end_right(shared, kind, monkeypatch):
-    project = shared
+def overlap(project: Project, kind: str) -> dict[str, Node]:
+    """Returns how each copy of the model ended in the first run. The second must succeed."""
     source = project.create_source("src", COLUMNS, FIRST)
     project.model("m0", SELECT, **KINDS[kind])
     run_here(project)
@@ -115,35 +122,52 @@ def test_one_run_stops_or_both_end_right(shared, kind, monkeypatch):
     project.sql(f"delete from {source} where loaded > 1")
     run_here(project)
     project.append("src", SEEN_BY_BOTH)
-    project.database.prepare_for_dbt()
     second = []
 
     def meanwhile():
         project.append("src", SEEN_BY_SECOND)
-        project.database.prepare_for_dbt()
-        with monkeypatch.context() as patch:
-            patch.setenv("OWN_FILE", str(project.root / "second.duckdb"))
-            second.append(run_elsewhere(project))
+        second.append(run_elsewhere(project))
 
     with pausing_before(points, meanwhile):
         first = project.run("run", "--select", *points, "--threads", str(count), ok=None)
     assert second[0].returncode == 0, second[0].stdout
-    events = FIRST + SEEN_BY_BOTH + SEEN_BY_SECOND
-    for name in points:
-        assert project.rows(name, "id, seq") == right(kind, events), (name, first[name].message)
-    assert first["m1"].ok, first["m1"].message
+    return {name: first[name] for name in points}
 
+
+def assert_next_run_is_right(project: Project, kind: str, names) -> None:
     project.append("src", LATE)
     run_here(project)
-    for name in points:
-        assert project.rows(name, "id, seq") == right(kind, events + LATE), name
-        if kind == "cdc":
-            images = "(select * from {}__changes where _ingest_change = 'insert') as images"
-            assert len(project.sql(f"select id from {images.format(project.relation(name))}")) == 1
+    for name in names:
+        assert project.rows(name, "id, seq") == right(kind, SEEN + LATE), name
+
+
+@pytest.mark.parametrize("kind", ["cdc", "history", pytest.param("keyless", marks=quick), "full"])
+def test_one_run_stops_or_both_end_right(shared, kind):
+    first = overlap(shared, kind)
+    assert first["m1"].ok, first["m1"].message
+    for name, node in first.items():
+        assert shared.rows(name, "id, seq") == right(kind, SEEN), (name, node.message)
+    assert_next_run_is_right(shared, kind, first)
+    for name in first if kind == "cdc" else []:
+        changes = shared.rows(f"{name}__changes", "_ingest_change, id")
+        assert changes.count(("insert", 3)) == 1, name
+
+
+@pytest.mark.only("postgres", reason="the dialect below is DuckDB's")
+@pytest.mark.parametrize("shared", ["autocommit"], indirect=True)
+@pytest.mark.parametrize("kind", ["cdc", "history", "keyless"])
+def test_a_write_that_was_under_way_is_noticed_and_mended(shared, kind):
+    shared.write("macros/dialect.sql", UNFENCED)
+    first = overlap(shared, kind)
+    wrong = [name for name in first if shared.rows(name, "id, seq") != right(kind, SEEN)]
+    assert wrong
+    for name in wrong:
+        assert "at the same time" in first[name].message
+    assert_next_run_is_right(shared, kind, first)
 
 
 @quick
-def test_a_run_does_not_trust_the_list_of_tables_from_its_start(shared, monkeypatch):
+def test_a_run_does_not_trust_the_list_of_tables_from_its_start(shared):
     project = shared
     source = project.create_source("src", trio.COLUMNS)
     trio.add(project, 1, 2)
@@ -152,10 +176,7 @@ def test_a_run_does_not_trust_the_list_of_tables_from_its_start(shared, monkeypa
 
     def meanwhile():
         project.append("src", [(1, None, 9, "D")])
-        project.database.prepare_for_dbt()
-        with monkeypatch.context() as patch:
-            patch.setenv("OWN_FILE", str(project.root / "second.duckdb"))
-            assert run_elsewhere(project).returncode == 0
+        assert run_elsewhere(project).returncode == 0
         project.sql(f"delete from {source}")
         project.append("src", [(1, "late", 5, "U")])
         project.database.prepare_for_dbt()

@@ -36,7 +36,8 @@
     {% endfor %}
     {% set newest = dbt_ingest.newest_entry_sql(relations['']) %}
     {% set row = dbt_ingest.fetch_row(
-        'select * from (select count(*) as n from %s) as counted left join (%s) as newest on true' % (relations[''], newest))
+        "select *, get_ddl('table', %s) as ddl from (select count(*) as n from %s) as counted left join (%s) as newest on true"
+        % (dbt_ingest.literal(relations['']), relations[''], newest))
         if newest and '' in found and found[''].relation.is_table else newest and dbt_ingest.fetch_row(newest) %}
     {% do return({
         'newest': row, 'tables': found, 'rows': (row or {}).get('n'), 'model': query and dbt_ingest.query_columns(query)

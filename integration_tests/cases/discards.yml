@@ -25,6 +25,19 @@ cases:
     runs:
       - add: [[1, a, 1, I, 1], [1, null, 2, U, 2]]
       - {sql: "delete from {src}; drop table {this}", add: [[1, null, 4, U, 3]], rows: [[1, a]]}
+  a_backfill_does_not_make_a_dropped_table_ready:
+    runs:
+      - add: [[1, a, 1, I, 1], [2, b, 2, I, 2], [3, null, 5, D, 3]]
+      - sql: drop table {this}
+        args: [--vars, "{ingest_backfill: {from: 1, to: 2, models: [{model}]}}"]
+        query: select is_ready from {schema}._ingest_ledger where relation_name = '{name}' and mode = 'backfill' and status = 'committed'
+        rows: [[false]]
+      - {rows: [[1, a], [2, b]]}
+  a_new_key_takes_the_deletes_that_it_is_told_to_detect:
+    config: {materialized: incremental_load, meta: {sequence_by: null, operation: null, detect_deletes: true}}
+    runs:
+      - add: [[1, a, 1, I, 1], [2, b, 2, I, 2], [3, c, 3, I, 3]]
+      - {sql: "delete from {src} where id = 2", config: {unique_key: v}, args: [--full-refresh], rows: [[1, a], [3, c]]}
   force_starts_a_dropped_table_afresh:
     config: *history
     runs:

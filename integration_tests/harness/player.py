@@ -140,7 +140,7 @@ def execute(project: Project, case: Case, model: str, sql: Sql) -> list[tuple]:
 
 def _named(project: Project, model: str, sql: str) -> str:
     names = {"src": project.source(model), "this": project.relation(model), "name": model}
-    for name, value in names.items():
+    for name, value in (names | {"schema": project.schema}).items():
         sql = sql.replace(f"{{{name}}}", value)
     return sql
 

@@ -95,7 +95,8 @@
 {% macro guard_rekeyed_rows(plan, batch) %}
     {% set identity = dbt_ingest.stored_identity(plan) %}
     {% set stored, rows = plan.stored, dbt_ingest.rows_of(plan.stored) ~ ' as __stored' %}
-    {% if dbt_ingest.shared_columns(plan, stored.columns, identity.key + identity.version) %}
+    {% if not plan.settings.detect_deletes
+        and dbt_ingest.shared_columns(plan, stored.columns, identity.key + identity.version) %}
         {% set lost = dbt_ingest.count_outdated(plan, batch, stored, rows, identity) %}
         {% if lost %}
             {% do dbt_ingest.guard(plan, 'the source has only an older version of %s, which a new key or order would'

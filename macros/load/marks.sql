@@ -12,7 +12,7 @@
     {% endif %}
     {# A look at the past makes the data neither complete nor fresh. #}
     {% if not plan.policy.live %}
-        {% set before = dbt_ingest.find_mark(plan.target) if plan.prior else none %}
+        {% set before = dbt_ingest.find_mark(plan.target) if plan.prior and not plan.prior.table_lost else none %}
         {% set mark = dbt_ingest.carried_mark(before) if before else {'is_ready': false} %}
         {% do mark.update(not_ready_reason='it needs an ordinary run; a %s is not enough' % plan.policy.mode)
             if not mark.is_ready %}

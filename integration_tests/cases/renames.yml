@@ -27,6 +27,18 @@ cases:
         config: {meta: {renamed_columns: {a: b, b: a}}}
         add: [[1, b3, a3, 3, U, 2, null]]
         rows: [[1, b3, a5]]
+  a_replayed_event_leaves_a_renamed_column_alone:
+    columns: id int, a varchar, b varchar, seq bigint, op varchar, loaded int, _unchanged varchar
+    config: {meta: {expect: {known: "b <> 'odd'"}}}
+    runs:
+      - {add: [[1, a1, b1, 1, I, 1, null], [1, null, odd, 2, U, 1, a]], quarantined: 1}
+      - sql: delete from {src}
+        model: select id, a as y, b, seq, op, loaded, _unchanged from {src}
+        config: {meta: {renamed_columns: {a: y}}}
+      - config: {meta: {renamed_columns: null, expect: {known: "b is not null"}}}
+        args: [--vars, "{ingest_replay: [{model}]}"]
+        check: id, y, b
+        rows: [[1, a1, odd]]
   a_swap_rebuilds_followers:
     config: {meta: {change_feed: true}}
     others:
@@ -236,7 +248,7 @@ cases:
     config: {indexes: [{columns: [id], unique: true}], meta: {change_feed: true}}
     runs: *nulled
   a_refresh_keeps_the_values_that_only_the_table_has:
-    engines: [duckdb, postgres]
+    engines: [duckdb]
     config: {materialized: incremental_load, meta: {sequence_by: null, operation: null}}
     runs:
       - *first

@@ -50,8 +50,8 @@
         same_code=prior.code_version == spec.code_version, **dict(facts, **roles)) %}
     {# `plain` says that the last load needed nothing but this for its table. #}
     {% set settled = policy.reads == 'window' and base.same_code and prior.identity == roles.identity
-        and prior.absences is defined and prior.layout == spec.layout and not roles.needs | reject('in', facts.sides) | list
-        and not facts.renaming %}
+        and prior.absences is defined and prior.layout == spec.layout and not facts.renaming
+        and not roles.needs | reject('in', facts.sides) | list %}
     {% set usual = settled and built | map(attribute='signature') | list == roles.outputs | map(attribute='signature') | list
         and prior.plain and not facts.stored.constrained %}
     {% set table = {

@@ -10,7 +10,8 @@
     {% endif %}
     {% set ids = dbt_ingest.ids_of(table.columns) %}
     {% set resumed = dbt_ingest.remaining_renames(context.unfinished.get(suffix), ids) %}
-    {% set names = dbt_ingest.names_after(ids, resumed.steps) | reject('in', resumed.merges | map('first') | list) | list %}
+    {% set merged = resumed.merges | map('first') | list %}
+    {% set names = dbt_ingest.names_after(ids, resumed.steps) | reject('in', merged) | list %}
     {% set planned = dbt_ingest.rename_steps(names, context.moves, context.state.missing_columns or []) %}
     {% if planned.steps and resumed.merges %}
         {% do dbt_ingest.fail(spec.name, 'an unfinished load was renaming its columns, and renamed_columns has changed'
@@ -79,7 +80,8 @@
     {% set planned = {'steps': [], 'merges': []} %}
     {% set wanted = {} %}
     {% for target in targets %}
-        {% set sources = due | selectattr('new', 'eq', target) | sort(attribute='distance') | map(attribute='old') | list %}
+        {% set sources = due | selectattr('new', 'eq', target) | sort(attribute='distance')
+            | map(attribute='old') | list %}
         {% if target in ids and target not in leaving %}
             {% do sources.insert(0, target) %}
         {% endif %}
@@ -140,10 +142,7 @@
             select
                 {%- for old, new in zip(table.columns, columns) %}
                 {% if old.id == '_ingest_unchanged' -%}
-                    {{ 'replace(' * steps | length }}{{ old.quoted }}
-                    {%- for old_id, new_id in steps -%}
-                        , {{ dbt_ingest.listed_name(old_id) }}, {{ dbt_ingest.listed_name(new_id) }})
-                    {%- endfor %}
+                    {{ dbt_ingest.renamed_list_sql(old.quoted, steps) }}
                 {%- else -%}
                     {{ old.quoted }}
                 {%- endif %} as {{ new.quoted }}{{ ',' if not loop.last }}
@@ -153,6 +152,12 @@
     {%- endset %}
     {% do return(dict(table, columns=columns, renamed=renamed, renamed_rows=rows)) %}
 {% endmacro %}
+
+
+{% macro renamed_list_sql(list, steps) -%}
+    {{ 'replace(' * steps | length }}{{ list }}
+    {%- for old, new in steps %}, {{ dbt_ingest.listed_name(old) }}, {{ dbt_ingest.listed_name(new) }}){% endfor %}
+{%- endmacro %}
 
 
 {# A name as it stands in an event's list of the columns that it leaves alone. #}
@@ -170,8 +175,8 @@
     {% set new = dbt_ingest.find_column(table.columns, merges[0][1]) %}
     {% if not dbt_ingest.holds_type(new, old) %}
         {% do dbt_ingest.fail(spec.name, 'renamed_columns would carry older values (' ~ old.type ~ ') into "' ~ new.name
-            ~ '" (' ~ new.type ~ ') of ' ~ table.relation ~ ', which cannot hold it. Cast the new column in the model to'
-            ~ ' a type that can, and run once without the setting.') %}
+            ~ '" (' ~ new.type ~ ') of ' ~ table.relation ~ ', which cannot hold it. Cast the new column in the'
+            ~ ' model to a type that can, and run once without the setting.') %}
     {% endif %}
     {% set takes -%}
         {{ new.quoted }} is null and {{ old.quoted }} is not null and not {{ written.get(old.id, 'false') }}
@@ -244,7 +249,10 @@
         {% for departure in state.departures or [] %}
             {% if stored_names[old] in departure.left and stored_names[new] in departure.added %}
                 {% set bound = dbt_ingest.stored_bound_sql(watermark, departure.watermark) %}
-                {% do conditions.update({old: 'coalesce(' ~ dbt_ingest.terms([watermark])[0] ~ ' > ' ~ bound ~ ', false)'}) %}
+                {% set is_later -%}
+                    coalesce({{ dbt_ingest.terms([watermark])[0] }} > {{ bound }}, false)
+                {%- endset %}
+                {% do conditions.update({old: is_later}) %}
             {% endif %}
         {% endfor %}
     {% endfor %}
@@ -252,7 +260,7 @@
 {% endmacro %}
 
 
-{# The state's `departures`: the columns that `left` as others were `added`, and the table's greatest `watermark` then. #}
+{# The state's `departures`: the columns that `left` as others were `added`, and the greatest `watermark` then. #}
 {% macro departures_after(plan, absent, added) %}
     {% set departures = [] %}
     {% set watermark = dbt_ingest.same_columns(plan.stored.columns, plan.arrival) | first %}
@@ -279,3 +287,17 @@
     {% endif %}
     {% do return(departures) %}
 {% endmacro %}
+
+
+{# An event that is late, or was quarantined, may `list` a column under a former name that the model no longer uses. #}
+{% macro with_present_names_sql(plan, list) -%}
+    {% set selected = dbt_ingest.ids_of(plan.model_columns) -%}
+    {% set renames = plan.state.past_renames if plan.state and plan.state.past_renames else [] -%}
+    {% set pairs = [] -%}
+    {% for present in selected if renames -%}
+        {% for former in dbt_ingest.names_of(present, renames) if former not in selected -%}
+            {% do pairs.append([former, present]) -%}
+        {% endfor -%}
+    {% endfor -%}
+    {{ dbt_ingest.renamed_list_sql(list, pairs) }}
+{%- endmacro %}

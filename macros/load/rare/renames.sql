@@ -238,12 +238,13 @@
 
 {# A new name that nothing stored leads to, while a column leaves, is what a misspelt old name looks like. #}
 {% macro guard_misspelt_renames(plan, stored, declared) %}
-    {% set leaving = dbt_ingest.other_columns(stored, declared) | rejectattr('id', 'in', plan.prior.missing_columns or [])
-        | list %}
+    {% set leaving = dbt_ingest.other_columns(stored, declared)
+        | rejectattr('id', 'in', plan.prior.missing_columns or []) | list %}
     {% set arriving = dbt_ingest.ids_of(dbt_ingest.other_columns(declared, stored)) %}
     {% set entries = dbt_ingest.rename_entries(plan.settings.renamed_columns) %}
     {% set earlier = dbt_ingest.rename_entries(plan.cursor.state.renamed or []) %}
-    {% for old, new in entries if leaving and new in arriving and [old, new] not in earlier and new not in dict(entries) %}
+    {% for old, new in entries if leaving and new in arriving and [old, new] not in earlier
+        and new not in dict(entries) %}
         {% do dbt_ingest.guard(plan,
             'renamed_columns names "' ~ old ~ '", which the table lacks, while the model no longer selects '
                 ~ dbt_ingest.column_names(leaving) ~ '.',

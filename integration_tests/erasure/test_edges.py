@@ -157,7 +157,7 @@ def test_changed_keys_are_followed_and_a_truncate_stands(project):
     people.write(project, "history", meta=plain)
     people.write(project, "cdc", sql="select id, n, op from {src} where id in (1, 703)", meta=plain)
     load(project, ["history", "cdc"])
-    erase(project, match={"id": 703})
+    erase(project, match={"id": 703}, model=["history", "cdc"])
     assert not holders(project, people.HIS, (702, 703, 704))
 
     late, heir = (9, "late", 1, "I", None, None), (705, BOB, 7, "U", "n", "704")

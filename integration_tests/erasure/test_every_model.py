@@ -66,6 +66,7 @@ def test_he_is_gone_from_every_table_and_stays_gone(project):
 
     report = erase(project).log
     assert report.partition("Erased:")[2] == preview.partition("dry_run:")[2] != ""
+    assert report.index("Not reached") < report.index("raw.src") < report.index("Erased:")
     assert BOB not in report
     assert "dbt run --select contacts reach" in report
     assert {name.partition("__")[0] for name in traces(project)} == {"contacts", "reach"}

@@ -30,7 +30,12 @@
         {% do facts.update(dbt_ingest.doubted_facts(spec, facts)) %}
     {% endif %}
     {% do facts.update(dbt_ingest.model_facts(spec, found.sql or sql, found.model)) if sql %}
-    {% do facts.update(dbt_ingest.screened_facts(spec, facts)) if sql and '__erased' in found.tables %}
+    {% if (not state or state.provisional) and not facts.origin %}
+        {% do facts.sides.update(dbt_ingest.erasures_from_elsewhere(spec, facts)) %}
+    {% endif %}
+    {% if sql and '__erased' in facts.sides %}
+        {% do facts.update(dbt_ingest.screened_facts(spec, facts)) %}
+    {% endif %}
     {% do return(dict(
         facts,
         protected=spec.trial and dbt_ingest.is_protected(facts),

@@ -1,60 +1,171 @@
-{# Erases `match` from one model, in one transaction where there are any. Returns what it found. #}
-{% macro erase_from(node, match, dry_run) %}
-    {% set subject = dbt_ingest.erasure_subject(node, dbt_ingest.node_relation(node)) %}
-    {# A load that was killed may have left its batch. #}
-    {% do dbt_ingest.drop_scratch({'target': subject.target, 'scratch': []}) if not dry_run %}
+{#
+    Erases the people of `fits` from one model, in one transaction where there are any. Returns what it found.
+
+    The search compares plain texts and hashes only what it finds. Of an erasure that was cut short only hashes are
+    left, so then it hashes every row.
+#}
+{% macro erase_from(subject, fits, dry_run) %}
+    {% if not dry_run %}
+        {# A load that was killed may have left its batch. #}
+        {% do dbt_ingest.drop_scratch({'target': subject.target, 'scratch': []}) %}
+    {% endif %}
     {% set stored = dbt_ingest.open_erasures(subject.stored) %}
-    {% set matched = dbt_ingest.matched_rule(subject, stored, match) %}
-    {% set begun = dict(stored, rules=stored.rules + [matched.rule]) %}
-    {% set value = 'select ' ~ dbt_ingest.erasure_row_sql(
-        matched.rule, matched.erasure, matched.digest, 1 if dbt_ingest.shows_match(subject, matched) else 0) %}
-    {% set erasures = dbt_ingest.reach_keys(
-        subject, begun, [value] + dbt_ingest.mention_selects(subject, begun, matched, match)) %}
-    {% set found = dbt_ingest.find_erased(subject, erasures, dbt_ingest.telling_values(match) and match) %}
-    {% set messages = dbt_ingest.erase_messages(subject, match, dry_run) %}
-    {% do dbt_ingest.purge(subject, erasures, found, matched.columns) if not dry_run %}
+    {% set resumed = subject.stored and subject.cursor.state.erasing %}
+    {% set subject = dict(subject, rules=stored.rules, plain=not resumed and dbt_ingest.suits_plain_search(subject)) %}
+    {% set begun = dbt_ingest.begin_erasures(subject, fits) %}
+    {% if resumed %}
+        {% set begun = dict(begun, **dbt_ingest.grown_erasures(subject, begun, [dbt_ingest.erasure_rows_sql(stored.rows)])) %}
+    {% endif %}
+
+    {% set erasures = dict(begun, spared=0) %}
+    {% if subject.key and (dbt_ingest.is_key_matched(subject, begun)
+        or dbt_ingest.has_erased_rows(subject.tables.values(), begun)) %}
+        {% set erasures = dbt_ingest.reach_keys(subject, begun) %}
+        {% if dbt_ingest.have_versions_shifted(subject, erasures) %}
+            {% set erasures = dict(begun, spared=0) %}
+        {% endif %}
+    {% endif %}
+    {% set found = dbt_ingest.find_erased(subject, erasures, dbt_ingest.searched_people(fits)) %}
+    {% set columns = fits | sum(attribute='columns', start=[]) | unique(attribute='id') | list %}
+    {% set statistics = [] %}
+    {% if not dry_run %}
+        {% do dbt_ingest.purge(subject, erasures, found, columns) %}
+        {% set statistics = dbt_ingest.renew_statistics(found.values() | map(attribute='relation') | list) %}
+    {% endif %}
     {% do dbt_ingest.drop_scratch(subject) %}
-    {% do dbt_ingest.end_transaction() %}
-    {% do return({'subject': subject, 'matched': matched, 'tables': found, 'messages': messages}) %}
+    {% do return({
+        'subject': subject,
+        'columns': columns,
+        'tables': found,
+        'spared': erasures.spared,
+        'unsure': begun.unsure,
+        'statistics': statistics
+    }) %}
 {% endmacro %}
 
 
-{# Whether the model's present rows have the value, in columns that it still selects. #}
-{% macro shows_match(subject, matched) %}
+{# A warehouse may keep a scratch table after it is dropped. A key's collation would spread to the other texts. #}
+{% macro suits_plain_search(subject) %}
+    {% for column in subject.key if column.collation or dbt_ingest.ignores_case(subject, column) %}
+        {% do return(false) %}
+    {% endfor %}
+    {% do return(not dbt_ingest.engine().distributed) %}
+{% endmacro %}
+
+
+{# The erasures of the matched values and of the raw lines that have them. `unsure` counts the lines that may. #}
+{% macro begin_erasures(subject, fits) %}
+    {% set selects, rules, unsure = [], [], [] %}
+    {% for fit in fits %}
+        {% set fit = dict(fit, rule=dbt_ingest.erasure_rule(subject, 'value', fit.columns)) %}
+        {% set lines = dbt_ingest.mentioning_lines(subject, fit) %}
+        {% do selects.append(dbt_ingest.matched_rows_sql(fit, dbt_ingest.showing_table(subject, fit.columns))) %}
+        {% do selects.extend(lines.selects) %}
+        {% do rules.extend([fit.rule] + lines.rules) %}
+        {% do unsure.append(lines.unsure) %}
+    {% endfor %}
+    {% set rows = dbt_ingest.erasure_scratch(subject, selects | join('\nunion all\n')) %}
+    {% do return({'rows': rows, 'rules': rules, 'unsure': unsure | sum}) %}
+{% endmacro %}
+
+
+{# The table that says whether an erasure `had_rows`, in the columns that the model still selects. Keys say so too. #}
+{% macro showing_table(subject, columns) %}
     {% set table = subject.tables.get(subject.live) %}
-    {% set digest = table and dbt_ingest.row_digest_sql(matched.rule,
-        table.columns | rejectattr('id', 'in', subject.cursor.state.missing_columns or []) | list) %}
-    {% do return(digest and dbt_ingest.has_rows('%s as __held where %s = %s' % (table.rows, digest, matched.digest))) %}
+    {% set is_key = dbt_ingest.ids_of(subject.key) | sort == dbt_ingest.ids_of(columns) | sort %}
+    {% if not table or (subject.key and not is_key and not subject.cursor.state.versions) %}
+        {% do return(none) %}
+    {% endif %}
+    {% set missing = subject.cursor.state.missing_columns or [] %}
+    {% do return(dict(table, columns=table.columns | rejectattr('id', 'in', missing) | list)) %}
+{% endmacro %}
+
+
+{% macro is_key_matched(subject, erasures) %}
+    {% for rule in erasures.rules if dbt_ingest.rule_names(rule) | sort == dbt_ingest.ids_of(subject.key) | sort %}
+        {% do return(true) %}
+    {% endfor %}
+    {% do return(false) %}
+{% endmacro %}
+
+
+{% macro has_erased_rows(tables, erasures) %}
+    {% set selects = [] %}
+    {% for table in tables %}
+        {% set tests = dbt_ingest.erasure_tests(erasures, table.columns) %}
+        {% if tests %}
+            {% do selects.append('select 1 as one from ' ~ dbt_ingest.tested_rows_sql(tests, table.rows)
+                ~ ' where not ' ~ dbt_ingest.is_kept_sql(tests)) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(selects and dbt_ingest.has_rows('(' ~ selects | join('\nunion all\n') ~ ') as erased_rows')) %}
+{% endmacro %}
+
+
+{# Each version of a whole table may number its rows anew. That shows only if a key leads to rows without the value. #}
+{% macro have_versions_shifted(subject, erasures) %}
+    {% if not (subject.key and subject.cursor.state.versions) or subject.live is none %}
+        {% do return(false) %}
+    {% endif %}
+    {% set live, key = subject.tables[subject.live], dbt_ingest.ids_of(subject.key) %}
+    {% set others = subject.tables.values() | reject('sameas', live) | list %}
+    {% for table in others if dbt_ingest.count_half_matches(table, erasures).by_key %}
+        {% if dbt_ingest.have_keys_shifted(live, table, erasures, key) %}
+            {% do return(true) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(false) %}
+{% endmacro %}
+
+
+{# Those whose values are counted where other rows contain them. #}
+{% macro searched_people(fits) %}
+    {% set people = fits | sum(attribute='group.people', start=[]) %}
+    {% set searched = [] %}
+    {% for person in people if people | length <= dbt_ingest.most_searched() and dbt_ingest.telling_texts(person) %}
+        {% do searched.append(person) %}
+    {% endfor %}
+    {% do return(searched) %}
 {% endmacro %}
 
 
 {#
-    By suffix, each table with the number of its rows that are `erased` and `kept`, and the `tests` that find any.
-    `mentions` has the columns in which kept rows contain the values of `match`, with their number.
+    By suffix, each table with the number of its rows that are `erased` and `kept`, and the `tests` that it takes to
+    find them. `mentions` has the columns in which kept rows contain the values of `people`, with their number.
 #}
-{% macro find_erased(subject, erasures, match=none) %}
+{% macro find_erased(subject, erasures, people=[]) %}
     {% set found = {} %}
     {% for suffix, table in subject.tables.items() %}
         {% set tests = dbt_ingest.erasure_tests(erasures, table.columns) %}
         {% set kept = dbt_ingest.is_kept_sql(tests) %}
-        {% set conditions, hits, mentions = {'kept': kept, 'erased': 'not ' ~ kept}, [], {} %}
+        {% set conditions = {'kept': kept, 'erased': 'not ' ~ kept} %}
         {% for _ in tests %}
-            {% do conditions.update({'test_%d' % loop.index: '__erased_%d.__ingest_digest is not null' % loop.index}) %}
+            {% set is_first_hit -%}
+                __erased_{{ loop.index }}.__ingest_digest is not null and {{ dbt_ingest.is_kept_sql(tests[:loop.index0]) }}
+            {%- endset %}
+            {% do conditions.update({'test_' ~ loop.index: is_first_hit}) %}
         {% endfor %}
-        {% set texts = table.columns | selectattr('family', 'eq', 'text') | list if match else [] %}
+        {% set texts = table.columns | selectattr('family', 'eq', 'text') | list if people else [] %}
         {% for column in texts %}
-            {% do conditions.update({'text_%d' % loop.index:
-                '%s and %s' % (kept, dbt_ingest.contains_all_sql('__held.' ~ column.quoted, match))}) %}
+            {% set contains = dbt_ingest.contains_any_sql('__held.' ~ column.quoted, people) %}
+            {% do conditions.update({'text_' ~ loop.index: kept ~ ' and ' ~ contains}) %}
         {% endfor %}
         {% set counts = dbt_ingest.tally(dbt_ingest.tested_rows_sql(tests, table.rows), conditions) %}
+
+        {% set hits, mentions = [], {} %}
         {% for test in tests %}
-            {% do hits.append(test) if counts['test_%d' % loop.index] %}
+            {% if counts['test_' ~ loop.index] %}
+                {% do hits.append(test) %}
+            {% endif %}
         {% endfor %}
         {% for column in texts %}
-            {% do mentions.update({column.name: counts['text_%d' % loop.index]}) if counts['text_%d' % loop.index] %}
+            {% if counts['text_' ~ loop.index] %}
+                {% do mentions.update({column.name: counts['text_' ~ loop.index]}) %}
+            {% endif %}
         {% endfor %}
-        {% do found.update({suffix: dict(table, tests=hits, erased=counts.erased, kept=counts.kept,
-            mentions=mentions)}) %}
+        {% do found.update({
+            suffix: dict(table, tests=hits, erased=counts.erased, kept=counts.kept, mentions=mentions)
+        }) %}
     {% endfor %}
     {% do return(found) %}
 {% endmacro %}
@@ -78,7 +189,10 @@
             dict(state, row_count=none, erasing=entry.load_id) if state else none) %}
         {% do dbt_ingest.assert_sole_writer(cursor) %}
     {% endif %}
-    {% do dbt_ingest.store_erasures(subject.target, subject.stored, 'select distinct * from ' ~ erasures.rows) %}
+    {% do dbt_ingest.store_erasures(subject.target, subject.stored, dbt_ingest.hashed_erasures_sql(subject, erasures)) %}
+    {% if not subject.stored %}
+        {% do dbt_ingest.close_side_tables(subject.name, subject.target) %}
+    {% endif %}
 
     {% set live = found.get(subject.live, {'erased': 0, 'kept': 0}) %}
     {% set changed = found.values() | selectattr('erased') | list %}
@@ -106,6 +220,19 @@
     ), dict(state, **after) if state else none) %}
     {% do return(after) %}
 {% endmacro %}
+
+
+{# The rows to store, with the note that says whose they are. #}
+{% macro hashed_erasures_sql(subject, erasures) -%}
+    {% set text = dbt_ingest.engine().text_type -%}
+    select distinct
+        erasure, basis, column_names, salt,
+        cast({{ dbt_ingest.salted_sql('salt', 'digest') if subject.plain else 'digest' }} as {{ text }}) as digest,
+        had_rows
+    from {{ erasures.rows }} as erasures
+    union all
+    {{ dbt_ingest.erasure_note_sql('owner', '[]', dbt_ingest.erasure_owner(subject.node)) }}
+{%- endmacro %}
 
 
 {# The sizes follow, so that no load takes the erasure for a change from outside. One made before it still shows. #}

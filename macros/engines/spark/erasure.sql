@@ -1,0 +1,14 @@
+{% macro spark__ingest_tables_ending_in(relation, suffix) %}
+    {% set sql = 'show schemas' %}
+    {% if relation.database %}
+        {% set sql = 'show schemas in ' ~ dbt_ingest.quoted(relation.database) %}
+    {% endif %}
+    {% set found = [] %}
+    {% for row in dbt_ingest.fetch_rows(sql) %}
+        {% set schema = row.values() | first %}
+        {% for name in dbt_ingest.spark__ingest_table_names(relation.incorporate(path={'schema': schema}), '*' ~ suffix) %}
+            {% do found.append([relation.database, schema, name]) %}
+        {% endfor %}
+    {% endfor %}
+    {% do return(found) %}
+{% endmacro %}

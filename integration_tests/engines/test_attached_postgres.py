@@ -97,3 +97,15 @@ def test_watermark_filter_reaches_the_server(project, warehouse, capfd):
     for name, (*_, condition) in WATERMARKS.items():
         assert warehouse.rows(name) == project.rows("raw.orders")
         assert any(condition in query for query in sent), (name, sent)
+
+
+def test_a_numeric_that_would_lose_digits_stops_the_load(project, warehouse):
+    project.sql("alter table raw.orders add column exact numeric default 0.1", native=True)
+    warehouse.model("replica", ORDERS, materialized="replicate")
+    warehouse.model("narrow", ORDERS.replace("*", "id"), materialized="full_load")
+    warehouse.run()
+    project.sql("update raw.orders set exact = 1234567890.0123456789 where id = 1", native=True)
+    run = warehouse.run(ok=False)
+    assert 'reads the numeric "exact"' in run["replica"].message
+    assert run["narrow"].message.endswith("100 rows (was 100)")
+    assert set(warehouse.rows("replica", "exact")) == {(0.1,)}

@@ -240,7 +240,11 @@ def test_a_policy_on_a_view_stops_whatever_would_drop_it(project, account):
     assert "policies: MASK on N" in load(project, ok=False, **hooked).message
     account.access.clauses.clear()
     load(project, **hooked)
-    for hook in ([], "select 1 /* policy */"):
+    for hook in (
+        [],
+        "select 1 as policy /* set masking policy */",
+        "alter session set query_tag = 'a'",
+    ):
         refused = load(project, ok=False, materialized="full_load", post_hook=hook)
         assert "policies: MASK on N" in refused.message
     assert "policies: MASK on N" in load(project, ok=False, **trio.config("inc")).message
@@ -264,7 +268,8 @@ def test_no_load_succeeds_until_a_hook_has_set_the_policies_again(project, accou
     config = trio.config("inc")
     load(project, post_hook=SETS_MASK, **config)
     load(project, "--full-refresh", post_hook=SETS_MASK, **config)
-    idle_hook = {"post_hook": "select 'policy'"}
+    project.write("macros/masks.sql", "{% macro apply_masks() %}select 1{% endmacro %}")
+    idle_hook = {"post_hook": "{{ apply_masks() }}"}
     for flags in (["--full-refresh"], []):
         refused = load(project, *flags, ok=False, **idle_hook, **config)
         assert "no post_hook set these policies again: MASK on N" in refused.message

@@ -17,8 +17,8 @@
 {% macro guard_lost_policies(load, relation, lost) %}
     {% if lost %}
         {% set problem = relation ~ ' would be replaced, and lose these policies: ' ~ lost | join(', ') ~ '.' %}
-        {% set fix = "Set them in the model's config, or in a post_hook on the model itself whose text has the word"
-            ~ ' policy, mask, filter or tag, or by hand after a forced run.' %}
+        {% set fix = "Set them in the model's config, in a post_hook on the model itself, or by hand after a forced"
+            ~ ' run. A macro that sets them needs "policy", "mask" or "_tags" in its name.' %}
         {% do dbt_ingest.guard(load, problem, fix) %}
     {% endif %}
 {% endmacro %}
@@ -47,9 +47,10 @@
         {% do return(false) %}
     {% endif %}
     {% set hooks = (post_hooks or []) | selectattr('transaction') | map(attribute='sql') | join('\n') %}
-    {% set code = modules.re.sub('(?s)--[^\\n]*|/\\*.*?\\*/', '', hooks) %}
-    {% set words = '(?i)(?<![a-z])(polic(y|ies)|mask(s|ing)?|filters?|tags?)(?![a-z])' %}
-    {% do return(modules.re.search(words, code) is not none) %}
+    {% set code = modules.re.sub('(?s)--[^\\n]*|/\\*.*?\\*/', '', hooks) | lower %}
+    {% set statement = '\\b(set|add|create|replace)\\s+(\\w+\\s+){1,2}policy\\b|\\bset\\s+(tags?|mask|row\\s+filter)\\b' %}
+    {% set macro_call = '\\{[{%][^}]*(polic(y|ies)|mask|_tags)\\w*\\(' %}
+    {% do return(modules.re.search(statement ~ '|' ~ macro_call, code) is not none) %}
 {% endmacro %}
 
 

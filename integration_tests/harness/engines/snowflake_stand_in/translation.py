@@ -62,7 +62,7 @@ select {HOME}.sf_shown(schema_name) as table_schema, {HOME}.sf_shown(view_name) 
 from duckdb_views() where not internal;
 create view sf_tables as
 select {HOME}.sf_shown(table_schema) as table_schema, {HOME}.sf_shown(table_name) as table_name,
-    table_type
+    table_catalog, table_type
 from information_schema.tables;
 """
 _VIEWS = ("COLUMNS", "SCHEMATA", "TABLES", "VIEWS")

@@ -121,6 +121,19 @@ cases:
     runs:
       - add: [[1, '7', 10, 1, I, 1], [2, web, 5, 2, I, 1]]
       - {add: [[3, '7', 1, 3, I, 2]], query: *totals, rows: [[7, 11]]}
+  a_guard_in_follows_does_not_guard_the_select:
+    others:
+      sums:
+        config: {materialized: derived_load, meta: {follows: {"{name}": {store: "case when region <> 'web' then cast(region as int) end"}}}}
+        model: select cast(region as int) as store, sum(amount) as amount from {{ ref('{name}') }} where lower(region) not like 'w%' group by 1
+      guarded:
+        config: {materialized: derived_load, meta: {follows: {"{name}": {store: "case when region <> 'web' then cast(region as int) end"}}}}
+        model: select case when o.region <> 'web' then cast(o.region as int) end as store, sum(amount) as amount from {{ ref('{name}') }} as o group by 1
+    runs:
+      - add: [[1, '7', 10, 1, I, 1], [2, web, 5, 2, I, 1]]
+      - add: [[3, '7', 1, 3, I, 2]]
+        query: select store, amount from {this}_sums union all select store, amount from {this}_guarded
+        rows: [[7, 11], [7, 11], [null, 5]]
   a_cast_that_every_row_takes_is_followed_by_groups:
     engines: [duckdb, postgres]
     others:
@@ -156,7 +169,7 @@ cases:
         model: >-
           select o.id, o.store, s.size
           from (
-            select id, cast(region as int) as store from {{ ref('{name}_orders') }} where lower(region) not like 'w%'
+            select id, cast(trim(region) as int) as store from {{ ref('{name}_orders') }} where lower(region) not like 'w%'
           ) as o
           left join {{ ref('{name}_stores') }} as s on o.store = s.store
     runs:

@@ -34,6 +34,8 @@
         {% do return(false) %}
     {% elif dbt_ingest.never_fails(source.expression or source.name, parent.columns, column) %}
         {% do return(not dbt_ingest.is_cast_from_text(column, parents, code)) %}
+    {% elif source.expression and dbt_ingest.hides_errors(source.expression, code) %}
+        {% do return(false) %}
     {% endif %}
     {% set can_evaluate = adapter.dispatch('ingest_can_evaluate', 'dbt_ingest') %}
     {% set value = dbt_ingest.route_value_sql(source, parent.columns, column) %}
@@ -71,21 +73,39 @@
 {% endmacro %}
 
 
-{# Whether the SELECT makes `column` by casting a text of any parent, which need not be the one that changed. #}
+{# Whether the SELECT makes `column` by converting a text of any parent, which need not be the one that changed. #}
 {% macro is_cast_from_text(column, parents, code) %}
     {% if column.family == 'text' %}
         {% do return(false) %}
     {% endif %}
-    {% set pattern = '(?:\\bcast ?\\( ?(?:\\w+\\.)?(\\w+) as \\w+(?:\\([\\d, ]+\\))? ?\\)'
-        ~ '|(\\w+)\\)? ?:: ?\\w+)(?: as (\\w+))?' %}
-    {% set texts = parents | sum(attribute='columns', start=[]) | selectattr('family', 'eq', 'text') | list %}
-    {% for cast, suffixed, alias in modules.re.findall(pattern, code.words) %}
-        {% set name = cast or suffixed %}
-        {% if (alias or name) == column.id and dbt_ingest.find_column(texts, name) %}
+    {% set name = modules.re.escape(column.id) %}
+    {% set brackets = '\\((?:[^()]|\\((?:[^()]|\\([^()]*\\))*\\))*\\)' %}
+    {% set item = '(?:(?!\\bselect\\b)[^(),]|' ~ brackets ~ ')+?' %}
+    {% set aliased = modules.re.findall('(?=(?:\\bselect |,)(' ~ item ~ ') as ' ~ name ~ '\\b)', code.words) %}
+    {# Without an alias, PostgreSQL calls a cast by the name of its column. #}
+    {% set cast = '\\b(' ~ name ~ ') ?::|\\bcast ?\\((?:\\w+\\.)?(' ~ name ~ ') as' %}
+    {% set unaliased = modules.re.findall(cast, code.words) | map('join') | list %}
+
+    {% set columns = parents | sum(attribute='columns', start=[]) %}
+    {% set texts = dbt_ingest.ids_of(dbt_ingest.text_columns(columns)) %}
+    {% for expression in aliased + unaliased %}
+        {% if dbt_ingest.mentioned_names(expression) | select('in', texts) | list %}
             {% do return(true) %}
         {% endif %}
     {% endfor %}
     {% do return(false) %}
+{% endmacro %}
+
+
+{# An expression that guards itself, as with try_cast, says nothing of the SELECT's own unless that is the same. #}
+{% macro hides_errors(expression, code) %}
+    {% set words = dbt_ingest.bare_sql(expression) %}
+    {% if not modules.re.search('\\b(try\\w*|safe\\w*|case|iff?|nullif|regexp\\w*)\\b', words) %}
+        {% do return(false) %}
+    {% endif %}
+    {% set qualifiers_and_spaces = '\\b[a-z_]\\w*\\.| ' %}
+    {% set wanted = modules.re.sub(qualifiers_and_spaces, '', words) %}
+    {% do return(wanted not in modules.re.sub(qualifiers_and_spaces, '', code.words)) %}
 {% endmacro %}
 
 

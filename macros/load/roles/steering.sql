@@ -66,7 +66,11 @@
 
 {# `_unchanged` as ',a,b,', in which a name is found by its commas; NULL if it lists nothing. #}
 {% macro unchanged_list_sql(plan) -%}
-    ',' || nullif(replace(replace(lower(trim({{ dbt_ingest.as_text_sql(plan.steering.unchanged) }})), ', ', ','), ' ,', ','), '') || ','
+    {% set names = dbt_ingest.as_text_sql(plan.steering.unchanged) -%}
+    {% set list -%}
+        ',' || nullif(replace(replace(lower(trim({{ names }})), ', ', ','), ' ,', ','), '') || ','
+    {%- endset -%}
+    {{ dbt_ingest.with_present_names_sql(plan, list) }}
 {%- endmacro %}
 
 

@@ -114,6 +114,14 @@ cases:
     config: *present
     check: id, v
     runs: *future
+  a_future_date_as_a_number_stops_the_load:
+    config: *present
+    check: id, v
+    runs:
+      - {add: [[1, a, 20240101]]}
+      - {add: [[1, x, 21240102]], fails: jumps into the future, rows: [[1, a]]}
+      - {args: *force, rows: [[1, x]]}
+      - {add: [[1, b, 20240103]], fails: jumps into the future}
   two_rows_for_a_key_stop_the_load:
     runs:
       - {add: [[1, a, 1], [1, b, 1]], fails: Make unique_key finer}

@@ -12,6 +12,22 @@
 {%- endmacro %}
 
 
+{# Whether a number is a past date, as 20240131 or in seconds or milliseconds since 1970, and the next a future one. #}
+{% macro leaps_ahead_sql(plan, number, next_number) -%}
+    {% set tomorrow = plan.started_at + modules.datetime.timedelta(days=1) -%}
+    {% set seconds = (tomorrow - modules.datetime.datetime(1970, 1, 1)).total_seconds() | int -%}
+    {% set since_2000 = [
+        (20000101, tomorrow.strftime('%Y%m%d')), (946684800, seconds), (946684800000, seconds * 1000)
+    ] -%}
+    {% if plan.version[0].family in ('integer', 'decimal', 'float') -%}
+        {% for first, last in since_2000 -%}
+        ({{ number }} between {{ first }} and {{ last }} and {{ next_number }} > {{ last }}) or
+        {% endfor -%}
+    {% endif -%}
+    false
+{%- endmacro %}
+
+
 {% macro has_milliseconds(column) %}
     {% do return(column.family in ('timestamp', 'timestamptz') and column.precision >= 3) %}
 {% endmacro %}

@@ -38,6 +38,11 @@
     {% set deleting = {} %}
     {% for extract in extracts.listed | selectattr('read') %}
         {% set found = counts.get(extract.place, {'lacking': 0}) %}
+        {% if extract.leaps and not extract.known %}
+            {% do dbt_ingest.guard(plan, 'snapshot_by seems to be a date, and jumps into the future next to the'
+                ~ ' extract ' ~ extract.label ~ '. The future one would hide all that follow.',
+                'Mend it in the source or reject it with expect. If it is stored, force a rewind or a refresh.') %}
+        {% endif %}
         {% if extract.known and found.lacking %}
             {% do dbt_ingest.guard_repeated_extract(plan, extract, found) %}
         {% endif %}

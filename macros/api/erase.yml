@@ -4,7 +4,7 @@ macros:
       An operation that removes a person's rows from ingest models and their side tables, and keeps them out of
       later loads. See docs/erasure.md.
     arguments:
-      - {name: match, type: any, description: "Columns with their values, all of which a row must have."}
+      - {name: match, type: any, description: "Columns with their values, all of which a row must have. Or a list."}
       - {name: model, type: any, description: A model's name or a list of them. By default all that have the columns.}
       - {name: dry_run, type: bool, description: Lists the counts and changes nothing.}
   - name: lift_erasure

@@ -1,6 +1,7 @@
 {# A row whose key changed is one person under several keys. Each key that is erased leads on to the next. #}
 {% macro follow_key_changes(subject, erasures, tables) %}
     {% set links = dbt_ingest.stored_links(subject) %}
+    {% set key_rule = dbt_ingest.erasure_rule(subject, 'key', subject.key) %}
     {% set rounds = [erasures] %}
     {% for _ in range(10000) %}
         {% set known = rounds[-1] %}
@@ -8,10 +9,15 @@
         {% if not dbt_ingest.has_new_erasures(known, selects) %}
             {% do return(known) %}
         {% endif %}
-        {% do rounds.append(dbt_ingest.grown_erasures(subject, known, selects)) %}
+        {% do rounds.append(dbt_ingest.grown_erasures(subject, known, selects, [key_rule, dbt_ingest.heir_rule(key_rule)])) %}
     {% endfor %}
     {% do dbt_ingest.fail(subject.name,
         'a row changed its key more than 10,000 times in a chain. Check _previous_key.') %}
+{% endmacro %}
+
+
+{% macro heir_rule(key_rule) %}
+    {% do return(dict(key_rule, basis='heir', column_names=tojson([['_previous_key', false]]))) %}
 {% endmacro %}
 
 
@@ -27,7 +33,7 @@
 {# Selects of the erasures one step on: from a key to those before and after it, and from an heir to its key. #}
 {% macro linked_selects(subject, erasures, tables, links=none) %}
     {% set key_rule = dbt_ingest.erasure_rule(subject, 'key', subject.key) %}
-    {% set heir_rule = dict(key_rule, basis='heir', column_names=tojson([['_previous_key', false]])) %}
+    {% set heir_rule = dbt_ingest.heir_rule(key_rule) %}
     {% set selects = [] %}
     {% for rule in erasures.rules %}
         {% if rule.basis == 'heir' %}

@@ -14,23 +14,21 @@
     {% set subject = dict(subject, rules=stored.rules, plain=not resumed and dbt_ingest.suits_plain_search(subject)) %}
     {% set begun = dbt_ingest.begin_erasures(subject, fits) %}
     {% if resumed %}
-        {% set begun = dict(begun, **dbt_ingest.grown_erasures(subject, begun, [dbt_ingest.erasure_rows_sql(stored.rows)])) %}
+        {% set in_force = dbt_ingest.erasures_in_force(stored, subject.node, dbt_ingest.ids_of(subject.key)) %}
+        {% set begun = dbt_ingest.grown_erasures(
+            subject, begun, [dbt_ingest.erasure_rows_sql(stored.rows)], in_force.rules) %}
+    {% endif %}
+    {% set erasures = dbt_ingest.reach_keys(subject, begun) %}
+    {% if dbt_ingest.have_versions_shifted(subject, erasures) %}
+        {% set erasures = dict(begun, spared=0) %}
     {% endif %}
 
-    {% set erasures = dict(begun, spared=0) %}
-    {% if subject.key and (dbt_ingest.is_key_matched(subject, begun)
-        or dbt_ingest.has_erased_rows(subject.tables.values(), begun)) %}
-        {% set erasures = dbt_ingest.reach_keys(subject, begun) %}
-        {% if dbt_ingest.have_versions_shifted(subject, erasures) %}
-            {% set erasures = dict(begun, spared=0) %}
-        {% endif %}
-    {% endif %}
     {% set found = dbt_ingest.find_erased(subject, erasures, dbt_ingest.searched_people(fits)) %}
     {% set columns = fits | sum(attribute='columns', start=[]) | unique(attribute='id') | list %}
     {% set statistics = [] %}
     {% if not dry_run %}
         {% do dbt_ingest.purge(subject, erasures, found, columns) %}
-        {% set statistics = dbt_ingest.renew_statistics(found.values() | map(attribute='relation') | list) %}
+        {% set statistics = dbt_ingest.renew_statistics(subject.relations) %}
     {% endif %}
     {% do dbt_ingest.drop_scratch(subject) %}
     {% do return({
@@ -64,7 +62,10 @@
         {% do rules.extend([fit.rule] + lines.rules) %}
         {% do unsure.append(lines.unsure) %}
     {% endfor %}
-    {% set rows = dbt_ingest.erasure_scratch(subject, selects | join('\nunion all\n')) %}
+    {% set sql = selects | join('\nunion all\n') %}
+    {# These rows are read many times, so they get a table unless they are a few literals. #}
+    {% set is_literal = ' as __held' not in sql and sql | length < 2000 %}
+    {% set rows = '(' ~ sql ~ ')' if is_literal else dbt_ingest.erasure_scratch(subject, sql) %}
     {% do return({'rows': rows, 'rules': rules, 'unsure': unsure | sum}) %}
 {% endmacro %}
 
@@ -78,14 +79,6 @@
     {% endif %}
     {% set missing = subject.cursor.state.missing_columns or [] %}
     {% do return(dict(table, columns=table.columns | rejectattr('id', 'in', missing) | list)) %}
-{% endmacro %}
-
-
-{% macro is_key_matched(subject, erasures) %}
-    {% for rule in erasures.rules if dbt_ingest.rule_names(rule) | sort == dbt_ingest.ids_of(subject.key) | sort %}
-        {% do return(true) %}
-    {% endfor %}
-    {% do return(false) %}
 {% endmacro %}
 
 
@@ -121,8 +114,11 @@
 {# Those whose values are counted where other rows contain them. #}
 {% macro searched_people(fits) %}
     {% set people = fits | sum(attribute='group.people', start=[]) %}
+    {% if people | length > dbt_ingest.most_searched() %}
+        {% do return([]) %}
+    {% endif %}
     {% set searched = [] %}
-    {% for person in people if people | length <= dbt_ingest.most_searched() and dbt_ingest.telling_texts(person) %}
+    {% for person in people if dbt_ingest.telling_texts(person) %}
         {% do searched.append(person) %}
     {% endfor %}
     {% do return(searched) %}

@@ -62,6 +62,11 @@ def test_a_new_alias_keeps_the_erasure_and_old_tables_are_named(project, erased)
     assert f"{project.schema}.whole__v1" in left
     assert "cdc_new" not in left
 
+    write(project)
+    people.write(project, "whole", meta=PLAIN | {"max_shrink": 0.5})
+    load(project, NAMES)
+    assert project.rows("cdc", "id") == project.rows("whole", "id") == LEFT[1:]
+
 
 def test_a_new_schema_keeps_the_erasure(project, erased):
     write(project, schema="moved")

@@ -22,6 +22,9 @@
     {% endfor %}
     {% set matched = results | map(attribute='subject.node') | list %}
     {% set messages = dbt_ingest.erase_messages(nodes, matched, groups, dry_run) %}
+    {% if not dry_run %}
+        {% do dbt_ingest.flag_old_aliases(matched) %}
+    {% endif %}
     {% do log(dbt_ingest.erasure_report(nodes, groups, results, obstacles, messages, dry_run), info=true) %}
     {% do dbt_ingest.end_transaction() %}
 {% endmacro %}

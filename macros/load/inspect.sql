@@ -30,7 +30,7 @@
         {% do facts.update(dbt_ingest.doubted_facts(spec, facts)) %}
     {% endif %}
     {% do facts.update(dbt_ingest.model_facts(spec, found.sql or sql, found.model)) if sql %}
-    {% if (not state or state.provisional) and not facts.origin %}
+    {% if (not state or state.provisional or state.erasing == 'elsewhere') and not facts.origin %}
         {% do facts.sides.update(dbt_ingest.erasures_from_elsewhere(spec, facts)) %}
     {% endif %}
     {% if sql and '__erased' in facts.sides %}

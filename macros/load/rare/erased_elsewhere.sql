@@ -68,7 +68,7 @@
     {% for row in dbt_ingest.fetch_rows(sql) %}
         {% set name, relation_name = row.dataset | string, row.relation_name | string %}
         {% if name.partition('.v')[0] in names and relation_name not in present %}
-            {% do places.append({'relation_name': relation_name}) %}
+            {% do places.append({'dataset': name, 'relation_name': relation_name}) %}
         {% endif %}
     {% endfor %}
     {% do return(places) %}
@@ -142,4 +142,24 @@
 
 {% macro source_table(facts) %}
     {% do return({'columns': facts.model_columns, 'rows': dbt_ingest.bracketed(facts.sql)}) %}
+{% endmacro %}
+
+
+{# A model may return to an old alias. The next load there then looks for erasures, as a first one does. #}
+{% macro flag_old_aliases(nodes) %}
+    {% for home in dbt_ingest.ledger_homes(nodes) %}
+        {% set ledger = dbt_ingest.find_relation(dbt_ingest.ledger_relation(home)) %}
+        {% for place in (dbt_ingest.other_places(ledger, nodes) if ledger else []) %}
+            {% set old = home.incorporate(path={'identifier': place.relation_name}) %}
+            {% set cursor = dbt_ingest.open_ledger(place.dataset, old) %}
+            {% if cursor.state and not cursor.state.erasing %}
+                {% do dbt_ingest.append_entry(cursor, {
+                    'mode': 'erase',
+                    'status': 'requested',
+                    'finished_at': dbt_ingest.utc_now(),
+                    'message': 'People were erased from a model of this name under another alias.'
+                }, dict(cursor.state, erasing='elsewhere')) %}
+            {% endif %}
+        {% endfor %}
+    {% endfor %}
 {% endmacro %}

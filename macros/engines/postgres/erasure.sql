@@ -85,10 +85,10 @@
                     end;
                 end if;
             end loop;
-            perform set_config('dbt_ingest.old_statistics', array_to_string(stays, ', '), true);
+            perform set_config('ingest.old_statistics', array_to_string(stays, ', '), true);
         end
     {%- endset %}
     {% do dbt_ingest.run_sql('do ' ~ dbt_ingest.literal(block)) %}
-    {% set stays = dbt_ingest.fetch_row("select current_setting('dbt_ingest.old_statistics') as names").names %}
+    {% set stays = dbt_ingest.fetch_row("select current_setting('ingest.old_statistics') as names").names %}
     {% do return([stays] if stays else []) %}
 {% endmacro %}

@@ -12,8 +12,8 @@ def test_an_old_adapter_is_refused_by_name_before_any_write(project):
     from dbt.adapters.duckdb import DuckDBAdapter
 
     trio.create(project, 1)
-    older = DuckDBAdapter._available_ - {"disable_transactions"}
+    older = DuckDBAdapter._available_ - {"is_ducklake"}
     with mock.patch.object(DuckDBAdapter, "_available_", older):
         run = project.run("run", "--select", *trio.NAMES, ok=False)
-    trio.assert_failed(run, "needs dbt-duckdb 1.10 or later")
+    trio.assert_failed(run, "needs dbt-duckdb 1.11 or later")
     assert not set(trio.NAMES) & set(project.relations())

@@ -50,10 +50,16 @@
     {% if relation.is_view and (load.candidate or not load.rebuild) %}
         {% do return(is_tag and not protection.column and 'UNKNOWN_TAG' not in protection.name) %}
     {% elif is_tag and config.get('copy_tags') and relation.is_table and not load.candidate %}
-        {% do return(true) %}
+        {% do return(dbt_ingest.snowflake_can_copy_tags()) %}
     {% endif %}
     {% set configured = config.get('table_tag' if is_tag else 'row_access_policy') or '' %}
     {% do return(not protection.column and protection.name in modules.re.findall('[\\w$]+', configured | upper)) %}
+{% endmacro %}
+
+
+{# An adapter before 1.12, which brought this macro too, ignores copy_tags. #}
+{% macro snowflake_can_copy_tags() %}
+    {% do return(snowflake__create_table_transient_sql is defined) %}
 {% endmacro %}
 
 

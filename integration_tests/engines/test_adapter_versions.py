@@ -15,5 +15,5 @@ def test_an_old_adapter_is_refused_by_name_before_any_write(project):
     older = DuckDBAdapter._available_ - {"is_ducklake"}
     with mock.patch.object(DuckDBAdapter, "_available_", older):
         run = project.run("run", "--select", *trio.NAMES, ok=False)
-    trio.assert_failed(run, "needs dbt-duckdb 1.11 or later")
-    assert not set(trio.NAMES) & set(project.relations())
+    assert "needs dbt-duckdb 1.11 or later" in run.log
+    assert not project.relations()

@@ -1,6 +1,7 @@
 """dbt-bigquery on a stand-in, which has Google's analyzer check each statement that dbt sends."""
 
 import os
+import re
 import socket
 import subprocess
 from contextlib import contextmanager
@@ -92,7 +93,8 @@ class BigQueryDatabase(Database):
         return {name: self.columns(schema, name) for name in self.relations(schema)}
 
     def _translated(self, sql: str) -> str:
-        """With what sqlglot leaves out: the WHERE that BigQuery demands."""
+        """With what sqlglot leaves out: the WHERE that BigQuery demands, and a series' column."""
+        sql = re.sub(r"from (generate_series\([^)]*\))", r"from unnest(\1)", sql)
         tree = sqlglot.parse_one(sql, read="duckdb")
         if isinstance(tree, exp.Delete | exp.Update) and not tree.args.get("where"):
             tree.set("where", exp.Where(this=exp.true()))

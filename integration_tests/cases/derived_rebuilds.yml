@@ -252,3 +252,17 @@ cases:
         message: +2 ~0 -0
         query: select id from {this}_sums__quarantine
         rows: [[3]]
+  the_filter_on_text_groups_reaches_below_a_window:
+    engines: [duckdb, postgres]
+    others:
+      sums:
+        config: {materialized: derived_load, meta: {follows: {"{name}": region}}}
+        model: select region, sum(cast(op as int)) over (partition by region) as amount from {{ ref('{name}') }}
+    config: {materialized: incremental_load, meta: {sequence_by: null, operation: null}}
+    runs:
+      - add: [[1, a, 0, 1, '1', 1], [2, m, 0, 2, '2', 1], [3, z, 0, 3, '3', 2]]
+      # The load would fail if it evaluated the row of the untouched group.
+      - sql: update {this} set op = 'no number' where region = 'm'
+        add: [[4, a, 0, 4, '4', 3], [5, z, 0, 5, '5', 3]]
+        query: *totals
+        rows: [[a, 5], [a, 5], [m, 2], [z, 8], [z, 8]]

@@ -95,7 +95,9 @@ class _Model:
         if index == 0:
             project.sql(f"create schema if not exists {project.schema}", native=True)
             if self.case.setup:
-                project.sql(_named(project, self.name, self.case.setup), native=True)
+                # Spark has no bare varchar, so a setup for every engine is translated for it.
+                native = bool(self.case.engines) or project.target != "spark"
+                project.sql(_named(project, self.name, self.case.setup), native=native)
             project.create_source(self.name, self.case.columns, native=bool(self.case.engines))
         if run.sql:
             execute(project, self.case, self.name, run.sql)

@@ -1,5 +1,6 @@
 """Python values as SQL, and DuckDB's dialect as another engine's."""
 
+import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
@@ -25,4 +26,7 @@ def translate(sql: str, dialect: str) -> list[str]:
     # Only the engines' environment has sqlglot, and DuckDB needs no translation.
     import sqlglot
 
+    # Trino does not read text as a time where a row is inserted.
+    if dialect == "trino" and " values " in sql:
+        sql = re.sub(r"(?<=, )('\d{4}-\d\d-\d\d[ \d:]*')(?=[,)])", r"timestamp \1", sql)
     return sqlglot.transpile(sql, read="duckdb", write=dialect)

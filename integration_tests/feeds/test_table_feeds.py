@@ -244,7 +244,9 @@ def test_a_rename_may_free_its_name(project):
     delta = "using delta tblproperties (delta.enableChangeDataFeed = true,"
     delta += " delta.columnMapping.mode = 'name')"
     table = delta if project.target == "spark" else ""
-    mirror.change(f"create table {{t}} {table} as select 1 as id, 'a' as v")
+    mirror.change(
+        f"create table {{t}} (id int, v string) {table}", "insert into {t} values (1, 'a')"
+    )
     mirror.load()
     mirror.change(
         "insert into {t} values (2, 'b')",

@@ -26,15 +26,17 @@
     {% set table = dbt_ingest.duckdb_catalog_rows('tables', relation)[0] %}
     {% set definition = modules.re.sub('^CREATE TABLE ' ~ dbt_ingest.duckdb_name_pattern(), '', table.sql) %}
     {% set generated = dbt_ingest.duckdb_generated_names(table.sql) %}
+    {% set remote = dbt_ingest.duckdb_is_remote(relation) %}
+    {% set aside = dbt_ingest.side_relation(relation, '__ingest_rewrite') if remote else '__ingest_rewrite' %}
     {% set statements = [
-        'create temporary table __ingest_rewrite as\n' ~ sql,
+        ('create table ' if remote else 'create temporary table ') ~ aside ~ ' as\n' ~ sql,
         'drop table ' ~ relation,
         'create table ' ~ relation ~ ([definition.rstrip(';')[:-1]] + constraints) | join(', ') ~ ')'
     ] + alterations + [
-        'insert into ' ~ relation ~ ' by name select * %s from __ingest_rewrite'
+        'insert into ' ~ relation ~ ' by name select * %s from '
             % ('exclude ("%s")' % generated | map('replace', '"', '""') | join('", "') if generated else '')
-            ~ (' order by ' ~ dbt_ingest.columns_sql(order) if order else ''),
-        'drop table __ingest_rewrite'
+            ~ aside ~ (' order by ' ~ dbt_ingest.columns_sql(order) if order else ''),
+        'drop table ' ~ aside
     ] + dbt_ingest.duckdb_comment_statements('table ' ~ relation, table) %}
     {% set gone = dropped | map(attribute='id') | list %}
     {% for column in dbt_ingest.duckdb_catalog_rows('columns', relation) if column.column_name | lower not in gone %}

@@ -146,10 +146,13 @@ def test_a_failed_commit_costs_the_next_load_no_rows(project, indexed):
         project.database.disconnect()
         return run["m"].message
 
-    load(0, 0)
+    write(project, config=config)
+    project.run()
     load(599, 1198)
-    assert "Failed to commit" in load(1198, 1208, post_hook=unfit)
-    assert "~10" in load(0, 0, "a, b" if indexed else "a, b, null::int as c")
+    # DuckDB appends to the last group of rows only if the table has an index or was just altered.
+    select = "a, b" if indexed else "a, b, null::int as c"
+    assert "Failed to commit" in load(1198, 1208, select, post_hook=unfit)
+    assert "~10" in load(0, 0, select)
     assert project.rows("m", "count(*), count(*) filter (seq >= 1198)") == [(599, 10)]
 
 

@@ -59,7 +59,8 @@
                     execute format('analyze %s', due.part);
                 elsif has_table_privilege('pg_catalog.pg_statistic', 'delete') then
                     delete from pg_catalog.pg_statistic
-                    where starelid = due.part or starelid in (select indexrelid from pg_index where indrelid = due.part);
+                    where starelid = due.part
+                        or starelid in (select indexrelid from pg_index where indrelid = due.part);
                     delete from pg_catalog.pg_statistic_ext_data
                     where stxoid in (select oid from pg_statistic_ext where stxrelid = due.part);
                 else

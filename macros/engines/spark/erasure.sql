@@ -6,7 +6,8 @@
     {% set found = [] %}
     {% for row in dbt_ingest.fetch_rows(sql) %}
         {% set schema = row.values() | first %}
-        {% for name in dbt_ingest.spark__ingest_table_names(relation.incorporate(path={'schema': schema}), '*' ~ suffix) %}
+        {% set neighbour = relation.incorporate(path={'schema': schema}) %}
+        {% for name in dbt_ingest.spark__ingest_table_names(neighbour, '*' ~ suffix) %}
             {% do found.append([relation.database, schema, name]) %}
         {% endfor %}
     {% endfor %}

@@ -35,7 +35,8 @@
             {% set name = dbt_ingest.side_relation(home, '__erased').identifier | lower %}
             {% for table in tables if table.identifier | lower == name %}
                 {% if name == place.relation_name ~ '__erased' %}
-                    {% set home = home.incorporate(path={'identifier': table.identifier[:place.relation_name | length]}) %}
+                    {# The ledger has the name in lower case. #}
+                    {% set home = home.incorporate(path={'identifier': table.identifier.rpartition('__')[0]}) %}
                 {% endif %}
                 {% do places.append({'home': home, 'erasures': dbt_ingest.open_erasures(table)}) %}
             {% endfor %}
@@ -130,7 +131,8 @@
         {% set others = dbt_ingest.other_shared_names(old, source, names) %}
         {% set texts = dbt_ingest.all_named(old.columns, others) | selectattr('family', 'eq', 'text') | list %}
         {% if others and dbt_ingest.all_named(old.columns, names) and dbt_ingest.all_named(source.columns, names) %}
-            {% set found = dbt_ingest.compare_people(old, source, names, dbt_ingest.ids_of(texts) or others, [], true) %}
+            {% set found = dbt_ingest.compare_people(
+                old, source, names, dbt_ingest.ids_of(texts) or others, [], true) %}
             {% if found.kept or found.moved %}
                 {% do return(found.kept > found.moved) %}
             {% endif %}

@@ -18,7 +18,7 @@
         {% set is_selected = dbt_ingest.all_named(source.columns, names) %}
         {% if rule.basis == 'value' and is_selected %}
             {% if has_changed %}
-                {% do dbt_ingest.guard_grown_key(spec, erasures, names, dbt_ingest.old_keys(erasures, state, moves), key) %}
+                {% do dbt_ingest.guard_grown_key(spec, names, dbt_ingest.old_keys(erasures, state, moves), key) %}
                 {% do dbt_ingest.guard_matched_meaning(spec, stored, source, names, key, version) %}
             {% endif %}
             {% if state.versions and not names | reject('in', key) | list %}
@@ -70,7 +70,8 @@
 
 {% macro version_names(state, moves) %}
     {% set identity = state.identity or {} %}
-    {% do return(dbt_ingest.renamed_in(identity.sequence_by or identity.snapshot_by or identity.watermark or [], moves)) %}
+    {% do return(dbt_ingest.renamed_in(
+        identity.sequence_by or identity.snapshot_by or identity.watermark or [], moves)) %}
 {% endmacro %}
 
 
@@ -121,7 +122,7 @@
 
 
 {# Id 2 may be two people once the key has a tenant, and still one once it has a day. #}
-{% macro guard_grown_key(spec, erasures, names, old_keys, key) %}
+{% macro guard_grown_key(spec, names, old_keys, key) %}
     {% if names in old_keys and names != key and not names | reject('in', key) | list %}
         {% do dbt_ingest.guard(spec, 'people were erased by ' ~ names | join(' and ') ~ ', which was the whole key and'
             ~ ' is now part of it, so other people may share an erased value and would be left out.',
@@ -180,7 +181,8 @@
     {%- endset %}
     {% set count = dbt_ingest.count_rows(unproved) %}
     {% if count %}
-        {% do dbt_ingest.guard(spec, 'its key has changed, and the source has ' ~ dbt_ingest.counted(count, 'erased key')
+        {% do dbt_ingest.guard(spec, 'its key has changed, and the source has '
+            ~ dbt_ingest.counted(count, 'erased key')
             ~ ' of the old kind (' ~ dbt_ingest.rule_names(rule) | join(', ') ~ ') without the value that was erased.'
             ~ ' Those rows may be the same people or others, and would be loaded.',
             "Delete the erased people's rows at the source, or keep the old key.") %}
@@ -193,8 +195,9 @@
     also left a rule under its old name after a rename: that copy is forgotten. Returns whether there may be one.
 #}
 {% macro review_returned_columns(spec, erasures, stored, source) %}
-    {% set known = dbt_ingest.ids_of(stored.columns)
-        + dbt_ingest.name_list(spec.settings.exclude_columns) | map('lower') | map('trim', '"`') | list %}
+    {% set expected = dbt_ingest.name_list(spec.settings.exclude_columns)
+        + (spec.settings.renamed_columns or {}).values() | list %}
+    {% set known = dbt_ingest.ids_of(stored.columns) + expected | map('lower') | map('trim', '"`') | list %}
     {% set returned = [] %}
     {% for rule in erasures.rules if stored.columns and rule.basis in ('key', 'value') %}
         {% set names = dbt_ingest.rule_names(rule) %}
@@ -211,7 +214,8 @@
         {%- endset %}
         {% do dbt_ingest.forget_rule(erasures, rule, is_copy) %}
         {% set keys = erasures.rules | selectattr('basis', 'eq', 'key') | list %}
-        {% if rule.basis == 'value' and dbt_ingest.count_half_matches(source, dict(erasures, rules=keys + [rule])).by_value %}
+        {% set tested = dict(erasures, rules=keys + [rule]) %}
+        {% if rule.basis == 'value' and dbt_ingest.count_half_matches(source, tested).by_value %}
             {% do dbt_ingest.guard(spec, 'people were erased by ' ~ dbt_ingest.rule_names(rule) | join(' and ')
                 ~ ', which left the model and is back. Rows that were not erased have such a value, and would be left'
                 ~ ' out.', 'If the name now means something else, choose another.') %}

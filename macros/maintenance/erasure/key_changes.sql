@@ -9,7 +9,8 @@
         {% if not dbt_ingest.has_new_erasures(known, selects) %}
             {% do return(known) %}
         {% endif %}
-        {% do rounds.append(dbt_ingest.grown_erasures(subject, known, selects, [key_rule, dbt_ingest.heir_rule(key_rule)])) %}
+        {% do rounds.append(dbt_ingest.grown_erasures(
+            subject, known, selects, [key_rule, dbt_ingest.heir_rule(key_rule)])) %}
     {% endfor %}
     {% do dbt_ingest.fail(subject.name,
         'a row changed its key more than 10,000 times in a chain. Check _previous_key.') %}

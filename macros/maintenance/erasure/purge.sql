@@ -137,7 +137,8 @@
         {% set conditions = {'kept': kept, 'erased': 'not ' ~ kept} %}
         {% for _ in tests %}
             {% set is_first_hit -%}
-                __erased_{{ loop.index }}.__ingest_digest is not null and {{ dbt_ingest.is_kept_sql(tests[:loop.index0]) }}
+                __erased_{{ loop.index }}.__ingest_digest is not null
+                and {{ dbt_ingest.is_kept_sql(tests[:loop.index0]) }}
             {%- endset %}
             {% do conditions.update({'test_' ~ loop.index: is_first_hit}) %}
         {% endfor %}
@@ -185,7 +186,8 @@
             dict(state, row_count=none, erasing=entry.load_id) if state else none) %}
         {% do dbt_ingest.assert_sole_writer(cursor) %}
     {% endif %}
-    {% do dbt_ingest.store_erasures(subject.target, subject.stored, dbt_ingest.hashed_erasures_sql(subject, erasures)) %}
+    {% do dbt_ingest.store_erasures(
+        subject.target, subject.stored, dbt_ingest.hashed_erasures_sql(subject, erasures)) %}
     {% if not subject.stored %}
         {% do dbt_ingest.close_side_tables(subject.name, subject.target) %}
     {% endif %}

@@ -31,6 +31,17 @@ def write(project, name="m", select="a, b", renames=None, config=None, **meta):
     )
 
 
+@pytest.fixture
+def released(tmp_path):
+    command = ["git", "-C", package.ROOT, "archive", "93e7985", *package.PARTS]
+    archive = subprocess.run(command, capture_output=True, check=False)
+    if archive.returncode:
+        pytest.skip("this clone does not reach back to the release")
+    with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
+        files.extractall(tmp_path, filter="data")
+    return tmp_path
+
+
 def purge_and_add(project, *rows):
     project.sql(f"delete from {project.source('src')}")
     project.append("src", rows)
@@ -107,14 +118,8 @@ def test_a_clone_is_swapped_unless_its_origin_is(project, deployed):
 
 @pytest.mark.slow
 @pytest.mark.only("duckdb", "postgres", reason="the stored formats are theirs")
-def test_the_renames_that_the_release_stored_go_on(project, tmp_path):
-    command = ["git", "-C", package.ROOT, "archive", "93e7985", *package.PARTS]
-    archive = subprocess.run(command, capture_output=True, check=False)
-    if archive.returncode:
-        pytest.skip("this clone does not reach back to the release")
-    with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
-        files.extractall(tmp_path, filter="data")
-    package.link_into(project.root, tmp_path)
+def test_the_renames_that_the_release_stored_go_on(project, released):
+    package.link_into(project.root, released)
     project.create_source("src", COLUMNS, [(1, "a1", "b1", 1, "I")])
     for select in ["a", "a as y", "a as y, b as a"]:
         write(project, "m", select, {"A": "y"} if "y" in select else {})
@@ -129,31 +134,58 @@ def test_the_renames_that_the_release_stored_go_on(project, tmp_path):
     assert project.rows("m", "z, a") == [("a1", None), ("a2", "b2")]
 
 
+on_duckdb_1 = pytest.mark.skipif(
+    not duckdb.__version__.startswith("1."), reason="DuckDB 2 commits this"
+)
+
+
+@on_duckdb_1
 @pytest.mark.only("duckdb", reason="a fault of DuckDB 1.5")
-@pytest.mark.skipif(not duckdb.__version__.startswith("1."), reason="DuckDB 2 commits this")
-@pytest.mark.parametrize("indexed", [False, True])
-def test_a_failed_commit_costs_the_next_load_no_rows(project, indexed):
-    rows = [(number, "a", "b", number, "I") for number in range(599)]
-    project.create_source("src", COLUMNS, rows)
-    config = {"indexes": [{"columns": ["id"]}]} if indexed else {}
+def test_a_failed_commit_costs_an_indexed_table_no_rows(project):
+    project.create_source("src", COLUMNS, [(n, "a", "b", n, "I") for n in range(599)])
     project.sql("create table other as select 1 as n")
     unfit = "update other set n = 2; alter table other add column more int"
 
-    def load(first, last, select="a, b", **hook):
+    def load(first, last, **hook):
         project.append("src", [(n % 599, "new", "b", n, "U") for n in range(first, last)])
-        write(project, "m", select, config=config | hook)
+        write(project, config={"indexes": [{"columns": ["id"]}]} | hook)
         run = project.run(ok=not hook)
         project.database.disconnect()
         return run["m"].message
 
-    write(project, config=config)
-    project.run()
+    load(0, 0)
     load(599, 1198)
-    # DuckDB appends to the last group of rows only if the table has an index or was just altered.
-    select = "a, b" if indexed else "a, b, null::int as c"
-    assert "Failed to commit" in load(1198, 1208, select, post_hook=unfit)
-    assert "~10" in load(0, 0, select)
+    assert "Failed to commit" in load(1198, 1208, post_hook=unfit)
+    assert "~10" in load(0, 0)
     assert project.rows("m", "count(*), count(*) filter (seq >= 1198)") == [(599, 10)]
+
+
+@on_duckdb_1
+@pytest.mark.only("duckdb", reason="a fault of DuckDB 1.5")
+def test_a_failed_commit_of_the_release_costs_a_late_rename_no_rows(project, released):
+    rows = [(n, f"r{n}", n, n) for n in range(599)]
+    source = project.create_source("src", "id int, region varchar, amount int, loaded int", rows)
+
+    def load(change, *args, ok=True, **meta):
+        project.sql(change)
+        meta = {"change_feed": True, "watermark": "loaded", "detect_deletes": True} | meta
+        config = {"materialized": "incremental_load", "unique_key": "id", "meta": meta}
+        project.model("m", "select * from {src}", **config)
+        project.database.disconnect()
+        return project.run("run", *args, ok=ok)["m"].message
+
+    package.link_into(project.root, released)
+    load("select 1")
+    load(f"update {source} set amount = 0, loaded = 1000 where id < 10")
+    load(f"alter table {source} rename column region to area")
+    update = f"update {source} set amount = 1, loaded = 1001 where id between 20 and 29"
+    renamed = {"renamed_columns": {"region": "area"}}
+    for args in [[], ["--full-refresh"]]:
+        assert "Failed to commit" in load(update, *args, ok=False, **renamed)
+
+    package.link_into(project.root, package.ROOT)
+    assert "~10" in load(update, change_feed=False, **renamed)
+    assert project.rows("m", "id, area, amount") == project.rows(source, "id, area, amount")
 
 
 @pytest.mark.only("duckdb", "ducklake", "spark", reason="they read files")

@@ -83,12 +83,22 @@ cases:
       - {add: [[2, b, 2]], rows: [[1, a, 1, null], [2, b, 1, null], [3, c, 1, 2]]}
       - {add: [[3, c, 2]], rows: *first}
   chunks_name_no_extracts:
+    columns: id int, v varchar, day timestamp
+    check: id
     runs:
-      - {add: [[1, a, 1], [2, b, 1], [3, c, 2], [4, d, 2]], fails: seems to date rows or chunks}
-      - {sql: "update {src} set day = 1"}
-      - add: [[1, a, 5], [2, b, 5], [3, c, 6], [4, d, 6]]
+      - add: [[1, a, "2024-01-01 10:00:00"], [2, b, "2024-01-01 10:00:01"]]
         fails: seems to date rows or chunks
-        rows: [[1, a, 1, null], [2, b, 1, null], [3, c, 1, null], [4, d, 1, null]]
+      - {sql: "update {src} set day = timestamp '2024-01-01'"}
+      - add: [[1, a, "2024-01-02 10:00:00"], [2, b, "2024-01-02 10:00:01"]]
+        fails: seems to date rows or chunks
+        rows: [[1], [2]]
+  numbered_chunks_name_no_extracts:
+    runs:
+      - sql: insert into {src} select n, 'a', case when n > 10 then 2 else 1 end from generate_series(1, 20) as numbers (n)
+        fails: seems to date rows or chunks
+  a_few_keys_may_all_change:
+    runs:
+      - {add: [[1, a, 1], [2, b, 2]], rows: [[1, a, 1, 2], [2, b, 2, null]]}
   a_time_for_each_row_stops_a_later_load:
     check: count(*)
     runs:
@@ -99,9 +109,10 @@ cases:
       - sql: insert into {src} select 1, 'a', n from generate_series(1, 60) as numbers (n)
         rows: [[1, a, 1, null]]
   keys_may_all_change_if_max_shrink_says_so:
-    config: {meta: {max_shrink: 1}}
+    config: {meta: {max_shrink: 1, scd_type: 1}}
+    check: id
     runs:
-      - {add: [[1, a, 1], [2, b, 2]], rows: [[1, a, 1, 2], [2, b, 2, null]]}
+      - {sql: "insert into {src} select n, 'a', n from generate_series(1, 60) as numbers (n)", rows: [[60]]}
   a_future_extract_is_quarantined:
     columns: id int, v varchar, day date
     config: &present {meta: {scd_type: 1}}

@@ -36,11 +36,11 @@
 {# `value`, moved on by `steps` of the least unit that every engine has for its type. Text has none. #}
 {% macro stepped_sql(column, value, steps) -%}
     {% if dbt_ingest.has_milliseconds(column) -%}
-        cast({{ dbt.dateadd('millisecond', steps, value) | trim }} as {{ column.type }})
+        cast({{ dbt_ingest.dateadd_sql('millisecond', steps, value) }} as {{ column.type }})
     {%- elif column.family == 'date' -%}
-        cast({{ dbt.dateadd('day', steps, value) | trim }} as {{ column.type }})
+        cast({{ dbt_ingest.dateadd_sql('day', steps, value) }} as {{ column.type }})
     {%- elif dbt_ingest.is_time(column) -%}
-        cast({{ dbt.dateadd('second', steps, value) | trim }} as {{ column.type }})
+        cast({{ dbt_ingest.dateadd_sql('second', steps, value) }} as {{ column.type }})
     {%- elif column.family == 'text' -%}
         {{ value }}
     {%- else -%}

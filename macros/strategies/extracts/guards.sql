@@ -52,11 +52,8 @@
         {% endif %}
     {% endfor %}
     {% if deleting %}
-        {% for row in dbt_ingest.fetch_rows(dbt_ingest.table_sizes_sql(plan, log, extracts, events, scope)) %}
-            {% if row.place | int in deleting %}
-                {% do dbt_ingest.guard_deleted_keys(plan, deleting[row.place | int], row) %}
-            {% endif %}
-        {% endfor %}
+        {% set sizes = dbt_ingest.fetch_rows(dbt_ingest.table_sizes_sql(plan, log, extracts, events, scope)) %}
+        {% do dbt_ingest.guard_deleted_keys(plan, deleting, sizes) %}
     {% endif %}
     {% do dbt_ingest.warn_of_unread_extracts(plan, extracts.listed) %}
 {% endmacro %}
@@ -88,15 +85,28 @@
 {% endmacro %}
 
 
-{# The parts of one extract may be of a size, but each has other keys than the one before. #}
-{% macro guard_deleted_keys(plan, extract, sizes) %}
-    {% set before = sizes.rows_before | int %}
-    {% set after = sizes.rows_after | int %}
-    {% set deleted = sizes.deleted | int %}
-    {% do dbt_ingest.guard_extract_size(plan, extract, before, after) %}
-    {% if after and deleted / before > dbt_ingest.turnover_limit(plan) %}
-        {% do dbt_ingest.guard_turnover(plan, 'the extract ' ~ extract.label ~ ' lacks ' ~ deleted ~ ' of the '
-            ~ dbt_ingest.counted(before, 'key') ~ ' before it') %}
+{#
+    The parts of one extract may be of a size, but each has other keys than the one before. A few keys can all
+    change by chance, so those stop a load only under a timestamp, which is what a loader puts on each row.
+#}
+{% macro guard_deleted_keys(plan, deleting, sizes) %}
+    {% set turnovers = [] %}
+    {% for row in sizes if row.place | int in deleting %}
+        {% set extract = deleting[row.place | int] %}
+        {% set before = row.rows_before | int %}
+        {% set after = row.rows_after | int %}
+        {% set deleted = row.deleted | int %}
+        {% do dbt_ingest.guard_extract_size(plan, extract, before, after) %}
+        {% if after and deleted / before > dbt_ingest.turnover_limit(plan) %}
+            {% do turnovers.append({'label': extract.label, 'before': before, 'deleted': deleted}) %}
+        {% endif %}
+    {% endfor %}
+
+    {% set least = 1 if plan.version[0].family in ('timestamp', 'timestamptz') else 10 %}
+    {% if turnovers | sum(attribute='deleted') >= least %}
+        {% set first = turnovers[0] %}
+        {% do dbt_ingest.guard_turnover(plan, 'the extract ' ~ first.label ~ ' lacks ' ~ first.deleted ~ ' of the '
+            ~ dbt_ingest.counted(first.before, 'key') ~ ' before it') %}
     {% endif %}
 {% endmacro %}
 

@@ -351,3 +351,14 @@ def test_a_column_widens_to_keep_offsets(project):
     {% endmacro %}"""
     project.write("macros/ask.sql", asked)
     assert "both in TIMESTAMP_TZ(9)" in project.run("run-operation", "ask").log
+
+
+def test_an_object_is_one_value_whatever_the_order_of_its_keys(project):
+    source = project.create_source("src", "doc varchar, n int", [('{"a":1,"b":{"c":2,"d":3}}', 1)])
+    select = "select parse_json(doc) as doc, n from {src}"
+    project.model("m", select, materialized="incremental_load", meta={"watermark": "n"})
+    project.run()
+    project.sql(f"delete from {source}")
+    project.append("src", [('{"b":{"d":3,"c":2},"a":1}', 1), ('{"b":{"d":4,"c":2},"a":1}', 1)])
+    assert project.run()["m"].message == "INCREMENTAL +1 ~0 -0"
+    assert len(project.rows("m", "n")) == 2

@@ -108,7 +108,8 @@ class _Model:
         self.config = _with_name(merge_config(self.config, run.config), self.name)
         for hook in {"pre_hook", "post_hook"} & set(self.config):
             if isinstance(self.config[hook], str):
-                self.config[hook] = self.config[hook].replace("{src}", project.source(self.name))
+                source = project.qualified(project.source(self.name))
+                self.config[hook] = self.config[hook].replace("{src}", source)
         self.select, self.check = run.model or self.select, run.check or self.check
         select = _with_name(_for_engine(self.select, project.target)[0], self.name)
         project.model(self.name, select.replace("{src}", source_call(self.name)), **self.config)

@@ -26,7 +26,7 @@ def translate(sql: str, dialect: str) -> list[str]:
     # Only the engines' environment has sqlglot, and DuckDB needs no translation.
     import sqlglot
 
-    # Trino does not read text as a time where a row is inserted.
-    if dialect == "trino" and " values " in sql:
+    # These do not read text as a time where a row is inserted.
+    if dialect in ("spark", "trino") and " values " in sql:
         sql = re.sub(r"(?<=, )('\d{4}-\d\d-\d\d[ \d:]*')(?=[,)])", r"timestamp \1", sql)
     return sqlglot.transpile(sql, read="duckdb", write=dialect)

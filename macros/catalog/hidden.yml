@@ -5,12 +5,14 @@ macros:
   - {name: accepted_sql, config: *hidden}
   - {name: add_partition_fields, config: *hidden}
   - {name: adopt_keyed, config: *hidden}
+  - {name: adopts_erased_rows, config: *hidden}
   - {name: after_boundary_sql, config: *hidden}
   - {name: after_load, config: *hidden}
   - {name: after_sql, config: *hidden}
   - {name: after_tomorrow_sql, config: *hidden}
   - {name: aligned_sql, config: *hidden}
   - {name: all_entries_sql, config: *hidden}
+  - {name: all_named, config: *hidden}
   - {name: all_null_sql, config: *hidden}
   - {name: all_rows, config: *hidden}
   - {name: alter_columns, config: *hidden}
@@ -20,32 +22,47 @@ macros:
   - {name: amended_events_sql, config: *hidden}
   - {name: amount_sql, config: *hidden}
   - {name: ancestor_ids, config: *hidden}
+  - {name: another_input_has, config: *hidden}
+  - {name: any_case_member_sql, config: *hidden}
+  - {name: any_is_named, config: *hidden}
   - {name: append_entry, config: *hidden}
   - {name: append_mark, config: *hidden}
   - {name: apply_changes, config: *hidden}
   - {name: apply_header, config: *hidden}
+  - {name: are_own_erasures, config: *hidden}
+  - {name: are_same_people, config: *hidden}
   - {name: arrived_event_sql, config: *hidden}
+  - {name: arriving_tables, config: *hidden}
   - {name: as_named, config: *hidden}
   - {name: as_text_sql, config: *hidden}
   - {name: assert_boundary_padded, config: *hidden}
+  - {name: assert_no_overlap, config: *hidden}
+  - {name: assert_not_superseded, config: *hidden}
+  - {name: assert_policies_restored, config: *hidden}
   - {name: assert_rows_name_files, config: *hidden}
   - {name: assert_sole_writer, config: *hidden}
   - {name: assert_values_fit, config: *hidden}
   - {name: awaits_this_build, config: *hidden}
   - {name: backfill_range, config: *hidden}
   - {name: bad_lines_sql, config: *hidden}
+  - {name: bare_sql, config: *hidden}
   - {name: base64_sql, config: *hidden}
   - {name: base64_text, config: *hidden}
+  - {name: begin_erasures, config: *hidden}
   - {name: begin_load, config: *hidden}
   - {name: begin_run, config: *hidden}
   - {name: begin_writes, config: *hidden}
+  - {name: bigquery__ingest_add_constraints, config: *hidden}
   - {name: bigquery__ingest_all_rows, config: *hidden}
   - {name: bigquery__ingest_alter_columns, config: *hidden}
   - {name: bigquery__ingest_apply_changes, config: *hidden}
   - {name: bigquery__ingest_build_table, config: *hidden}
   - {name: bigquery__ingest_cast_sql, config: *hidden}
+  - {name: bigquery__ingest_check_connection, config: *hidden}
   - {name: bigquery__ingest_check_constraints, config: *hidden}
   - {name: bigquery__ingest_check_engine_config, config: *hidden}
+  - {name: bigquery__ingest_clone_source, config: *hidden}
+  - {name: bigquery__ingest_close_side_tables, config: *hidden}
   - {name: bigquery__ingest_compactor, config: *hidden}
   - {name: bigquery__ingest_comparable_sql, config: *hidden}
   - {name: bigquery__ingest_create_scratch, config: *hidden}
@@ -57,7 +74,9 @@ macros:
   - {name: bigquery__ingest_earlier_value_sql, config: *hidden}
   - {name: bigquery__ingest_engine, config: *hidden}
   - {name: bigquery__ingest_find_relation, config: *hidden}
+  - {name: bigquery__ingest_hidden_rows, config: *hidden}
   - {name: bigquery__ingest_literal, config: *hidden}
+  - {name: bigquery__ingest_may_be_restricted, config: *hidden}
   - {name: bigquery__ingest_null_safe_equal_sql, config: *hidden}
   - {name: bigquery__ingest_policies, config: *hidden}
   - {name: bigquery__ingest_rename_column, config: *hidden}
@@ -69,34 +88,53 @@ macros:
   - {name: bigquery__ingest_survey, config: *hidden}
   - {name: bigquery__ingest_table_names, config: *hidden}
   - {name: bigquery__ingest_table_traits, config: *hidden}
+  - {name: bigquery__ingest_tables_ending_in, config: *hidden}
   - {name: bigquery__ingest_take_over_table, config: *hidden}
+  - {name: bigquery__ingest_text_rows_sql, config: *hidden}
   - {name: bigquery__ingest_text_sql, config: *hidden}
   - {name: bigquery__ingest_type_facts, config: *hidden}
   - {name: bigquery__ingest_type_forms, config: *hidden}
   - {name: bigquery__ingest_view_definition, config: *hidden}
+  - {name: bigquery__ingest_write_docs, config: *hidden}
+  - {name: bigquery_admit_only_dbt, config: *hidden}
   - {name: bigquery_alter, config: *hidden}
+  - {name: bigquery_close, config: *hidden}
   - {name: bigquery_clustered_key, config: *hidden}
+  - {name: bigquery_configured_tags, config: *hidden}
   - {name: bigquery_described, config: *hidden}
+  - {name: bigquery_documented_columns, config: *hidden}
   - {name: bigquery_filter, config: *hidden}
+  - {name: bigquery_grant_versions, config: *hidden}
   - {name: bigquery_keep_layout, config: *hidden}
   - {name: bigquery_own_options, config: *hidden}
+  - {name: bigquery_planned_protections, config: *hidden}
+  - {name: bigquery_protections, config: *hidden}
   - {name: bigquery_relation, config: *hidden}
   - {name: bigquery_rows, config: *hidden}
   - {name: bigquery_scratch, config: *hidden}
+  - {name: bigquery_set_tags, config: *hidden}
   - {name: bigquery_side_table_sql, config: *hidden}
+  - {name: bigquery_survey_access, config: *hidden}
   - {name: bigquery_surveyed, config: *hidden}
-  - {name: bigquery_tagged, config: *hidden}
+  - {name: bigquery_tags, config: *hidden}
+  - {name: bigquery_with_configured_tags, config: *hidden}
   - {name: binlog_sequence_sql, config: *hidden}
+  - {name: blank_messages, config: *hidden}
   - {name: bootstrap_columns, config: *hidden}
   - {name: bound_sql, config: *hidden}
   - {name: bounded_key, config: *hidden}
   - {name: bracketed, config: *hidden}
+  - {name: brings_new_keys, config: *hidden}
   - {name: build_table, config: *hidden}
   - {name: built_nodes, config: *hidden}
   - {name: buried_since_sql, config: *hidden}
+  - {name: by_sent_name_sql, config: *hidden}
   - {name: cache, config: *hidden}
+  - {name: caller_rename_entries, config: *hidden}
+  - {name: caller_renames, config: *hidden}
   - {name: caller_setting, config: *hidden}
   - {name: caller_state, config: *hidden}
+  - {name: caller_stored_state, config: *hidden}
   - {name: calls_macro, config: *hidden}
   - {name: can_inspect, config: *hidden}
   - {name: candidate_ref, config: *hidden}
@@ -105,6 +143,7 @@ macros:
   - {name: carried_mark, config: *hidden}
   - {name: carry_over, config: *hidden}
   - {name: cause_sql, config: *hidden}
+  - {name: chained_order_sql, config: *hidden}
   - {name: changed_identity, config: *hidden}
   - {name: changes_alone_sql, config: *hidden}
   - {name: changes_since_sql, config: *hidden}
@@ -117,23 +156,33 @@ macros:
   - {name: check_engine_config, config: *hidden}
   - {name: check_extract_settings, config: *hidden}
   - {name: check_fields, config: *hidden}
+  - {name: check_history_dates, config: *hidden}
   - {name: check_mapping, config: *hidden}
   - {name: check_mark_request, config: *hidden}
-  - {name: check_match, config: *hidden}
+  - {name: check_models, config: *hidden}
   - {name: check_null_words, config: *hidden}
   - {name: check_partial_events, config: *hidden}
   - {name: check_partitions, config: *hidden}
   - {name: check_reconciliation, config: *hidden}
+  - {name: check_requested_names, config: *hidden}
   - {name: check_steered_columns, config: *hidden}
+  - {name: check_stray_setting, config: *hidden}
+  - {name: check_stray_settings, config: *hidden}
   - {name: check_tables, config: *hidden}
+  - {name: check_unused_dbt_setting, config: *hidden}
   - {name: check_zorder, config: *hidden}
   - {name: checked_snapshots, config: *hidden}
   - {name: checksum_sql, config: *hidden}
+  - {name: claim_rows_sql, config: *hidden}
+  - {name: claimed_keys, config: *hidden}
   - {name: classified_sql, config: *hidden}
+  - {name: clock_in, config: *hidden}
   - {name: clock_text_sql, config: *hidden}
   - {name: clock_unit_sql, config: *hidden}
   - {name: clock_units, config: *hidden}
   - {name: clone_origin, config: *hidden}
+  - {name: clone_source, config: *hidden}
+  - {name: close_side_tables, config: *hidden}
   - {name: code_version, config: *hidden}
   - {name: column, config: *hidden}
   - {name: column_member, config: *hidden}
@@ -153,21 +202,30 @@ macros:
   - {name: comparable_sql, config: *hidden}
   - {name: compare_copy, config: *hidden}
   - {name: compare_file_columns, config: *hidden}
+  - {name: compare_people, config: *hidden}
   - {name: compared_files_sql, config: *hidden}
+  - {name: compared_people_sql, config: *hidden}
   - {name: complete_mark, config: *hidden}
   - {name: complete_table, config: *hidden}
-  - {name: constants_sql, config: *hidden}
-  - {name: contains_all_sql, config: *hidden}
+  - {name: configured_key_names, config: *hidden}
+  - {name: contains_any_sql, config: *hidden}
   - {name: contested_changes, config: *hidden}
   - {name: contested_rows_sql, config: *hidden}
   - {name: contracted_columns, config: *hidden}
   - {name: conversion, config: *hidden}
   - {name: converted_sql, config: *hidden}
+  - {name: copy_clone, config: *hidden}
+  - {name: copy_erasures, config: *hidden}
   - {name: count_argument, config: *hidden}
   - {name: count_batch, config: *hidden}
+  - {name: count_differences, config: *hidden}
   - {name: count_erased, config: *hidden}
   - {name: count_groups, config: *hidden}
+  - {name: count_half_matches, config: *hidden}
+  - {name: count_missing, config: *hidden}
+  - {name: count_outdated, config: *hidden}
   - {name: count_rows, config: *hidden}
+  - {name: count_spared, config: *hidden}
   - {name: count_unmatched, config: *hidden}
   - {name: count_verdicts, config: *hidden}
   - {name: counted, config: *hidden}
@@ -186,6 +244,7 @@ macros:
   - {name: databricks__ingest_alter_columns, config: *hidden}
   - {name: databricks__ingest_build_table, config: *hidden}
   - {name: databricks__ingest_check_engine_config, config: *hidden}
+  - {name: databricks__ingest_close_side_tables, config: *hidden}
   - {name: databricks__ingest_compaction_steps, config: *hidden}
   - {name: databricks__ingest_delta_health, config: *hidden}
   - {name: databricks__ingest_engine, config: *hidden}
@@ -195,11 +254,14 @@ macros:
   - {name: databricks__ingest_restore_docs, config: *hidden}
   - {name: databricks__ingest_source_snapshot, config: *hidden}
   - {name: databricks__ingest_write_docs, config: *hidden}
+  - {name: databricks_is_restricted, config: *hidden}
+  - {name: databricks_read_grants, config: *hidden}
   - {name: databricks_set_row_filter, config: *hidden}
   - {name: dataset_name, config: *hidden}
   - {name: dataset_relation, config: *hidden}
   - {name: datastream_value_sql, config: *hidden}
   - {name: dated_sql, config: *hidden}
+  - {name: dated_versions_sql, config: *hidden}
   - {name: dbt_command, config: *hidden}
   - {name: debezium_decimal_sql, config: *hidden}
   - {name: debezium_event, config: *hidden}
@@ -209,6 +271,8 @@ macros:
   - {name: debezium_source, config: *hidden}
   - {name: debezium_time_sql, config: *hidden}
   - {name: debezium_value_sql, config: *hidden}
+  - {name: decide_renames, config: *hidden}
+  - {name: deciding_settings, config: *hidden}
   - {name: decimal_marks, config: *hidden}
   - {name: decimal_type, config: *hidden}
   - {name: declared_columns, config: *hidden}
@@ -221,10 +285,13 @@ macros:
   - {name: default__ingest_alter_columns, config: *hidden}
   - {name: default__ingest_apply_changes, config: *hidden}
   - {name: default__ingest_build_table, config: *hidden}
+  - {name: default__ingest_can_evaluate, config: *hidden}
   - {name: default__ingest_cast_sql, config: *hidden}
   - {name: default__ingest_check_connection, config: *hidden}
   - {name: default__ingest_check_constraints, config: *hidden}
   - {name: default__ingest_check_engine_config, config: *hidden}
+  - {name: default__ingest_clone_source, config: *hidden}
+  - {name: default__ingest_close_side_tables, config: *hidden}
   - {name: default__ingest_compaction_steps, config: *hidden}
   - {name: default__ingest_compactor, config: *hidden}
   - {name: default__ingest_comparable_sql, config: *hidden}
@@ -248,7 +315,9 @@ macros:
   - {name: default__ingest_file_type, config: *hidden}
   - {name: default__ingest_find_relation, config: *hidden}
   - {name: default__ingest_formatted_time_sql, config: *hidden}
+  - {name: default__ingest_function_definition, config: *hidden}
   - {name: default__ingest_has_pattern_sql, config: *hidden}
+  - {name: default__ingest_hidden_rows, config: *hidden}
   - {name: default__ingest_instant_sql, config: *hidden}
   - {name: default__ingest_is_matched_sql, config: *hidden}
   - {name: default__ingest_is_record_sql, config: *hidden}
@@ -260,21 +329,32 @@ macros:
   - {name: default__ingest_layered_sql, config: *hidden}
   - {name: default__ingest_layout_statements, config: *hidden}
   - {name: default__ingest_listed_files_sql, config: *hidden}
+  - {name: default__ingest_listed_values_sql, config: *hidden}
   - {name: default__ingest_literal, config: *hidden}
   - {name: default__ingest_lock_relation, config: *hidden}
+  - {name: default__ingest_lock_writes, config: *hidden}
+  - {name: default__ingest_look_alike_texts, config: *hidden}
+  - {name: default__ingest_may_be_restricted, config: *hidden}
+  - {name: default__ingest_mend_tables, config: *hidden}
+  - {name: default__ingest_merge_column, config: *hidden}
   - {name: default__ingest_null_safe_equal_sql, config: *hidden}
   - {name: default__ingest_parquet_shapes, config: *hidden}
   - {name: default__ingest_policies, config: *hidden}
+  - {name: default__ingest_possible_clone_sources, config: *hidden}
   - {name: default__ingest_publish_view, config: *hidden}
   - {name: default__ingest_relation_listing_sql, config: *hidden}
+  - {name: default__ingest_relation_types, config: *hidden}
   - {name: default__ingest_rename_column, config: *hidden}
   - {name: default__ingest_rename_statements, config: *hidden}
+  - {name: default__ingest_renew_statistics, config: *hidden}
   - {name: default__ingest_replace_pattern_sql, config: *hidden}
   - {name: default__ingest_replace_side_table, config: *hidden}
+  - {name: default__ingest_replace_view_by_table, config: *hidden}
   - {name: default__ingest_restore_docs, config: *hidden}
   - {name: default__ingest_row_counter, config: *hidden}
   - {name: default__ingest_row_hash_sql, config: *hidden}
   - {name: default__ingest_run_together, config: *hidden}
+  - {name: default__ingest_seal_view, config: *hidden}
   - {name: default__ingest_seconds_sql, config: *hidden}
   - {name: default__ingest_set_aside_records_sql, config: *hidden}
   - {name: default__ingest_source_snapshot, config: *hidden}
@@ -286,8 +366,10 @@ macros:
   - {name: default__ingest_table_indexes, config: *hidden}
   - {name: default__ingest_table_names, config: *hidden}
   - {name: default__ingest_table_traits, config: *hidden}
+  - {name: default__ingest_tables_ending_in, config: *hidden}
   - {name: default__ingest_take_over_table, config: *hidden}
   - {name: default__ingest_takes_unchecked_rows, config: *hidden}
+  - {name: default__ingest_text_rows_sql, config: *hidden}
   - {name: default__ingest_text_sql, config: *hidden}
   - {name: default__ingest_try_each_file, config: *hidden}
   - {name: default__ingest_tune_table, config: *hidden}
@@ -297,17 +379,21 @@ macros:
   - {name: default__ingest_url_decoded_sql, config: *hidden}
   - {name: default__ingest_utc_time_sql, config: *hidden}
   - {name: default__ingest_view_definition, config: *hidden}
+  - {name: default__ingest_viewed_relation, config: *hidden}
   - {name: default__ingest_worded_time_sql, config: *hidden}
+  - {name: default__ingest_writable_views, config: *hidden}
   - {name: default__ingest_write_docs, config: *hidden}
-  - {name: deferred_origin, config: *hidden}
+  - {name: deferred_relation, config: *hidden}
   - {name: delete_matching, config: *hidden}
   - {name: deletes_own_zero_row, config: *hidden}
   - {name: delta_detail, config: *hidden}
   - {name: delta_feed_after, config: *hidden}
   - {name: delta_health_sql, config: *hidden}
   - {name: delta_properties, config: *hidden}
+  - {name: departures_after, config: *hidden}
   - {name: derive, config: *hidden}
   - {name: derived_basis, config: *hidden}
+  - {name: derived_code, config: *hidden}
   - {name: derived_problems, config: *hidden}
   - {name: descending_sql, config: *hidden}
   - {name: describe_datastream, config: *hidden}
@@ -319,10 +405,16 @@ macros:
   - {name: differences_sql, config: *hidden}
   - {name: differs_sql, config: *hidden}
   - {name: digest_sql, config: *hidden}
+  - {name: discard_advice, config: *hidden}
   - {name: discover_versions, config: *hidden}
   - {name: distinct_keys_sql, config: *hidden}
   - {name: dms_column_names, config: *hidden}
   - {name: dms_header, config: *hidden}
+  - {name: dms_landed_names, config: *hidden}
+  - {name: dms_renames, config: *hidden}
+  - {name: dms_text_sql, config: *hidden}
+  - {name: dms_value_sql, config: *hidden}
+  - {name: doubled_links_sql, config: *hidden}
   - {name: doubted_facts, config: *hidden}
   - {name: drop_images, config: *hidden}
   - {name: drop_pending, config: *hidden}
@@ -330,15 +422,19 @@ macros:
   - {name: drop_sql, config: *hidden}
   - {name: drop_table, config: *hidden}
   - {name: drop_versions, config: *hidden}
+  - {name: dropped_names, config: *hidden}
   - {name: duckdb__ingest_add_constraints, config: *hidden}
   - {name: duckdb__ingest_all_files_sql, config: *hidden}
   - {name: duckdb__ingest_alter_columns, config: *hidden}
   - {name: duckdb__ingest_apply_changes, config: *hidden}
   - {name: duckdb__ingest_build_table, config: *hidden}
+  - {name: duckdb__ingest_can_evaluate, config: *hidden}
   - {name: duckdb__ingest_check_connection, config: *hidden}
+  - {name: duckdb__ingest_check_engine_config, config: *hidden}
   - {name: duckdb__ingest_compaction_steps, config: *hidden}
   - {name: duckdb__ingest_compactor, config: *hidden}
   - {name: duckdb__ingest_comparable_sql, config: *hidden}
+  - {name: duckdb__ingest_create_scratch, config: *hidden}
   - {name: duckdb__ingest_csv_headings, config: *hidden}
   - {name: duckdb__ingest_csv_records_sql, config: *hidden}
   - {name: duckdb__ingest_decoding, config: *hidden}
@@ -350,6 +446,7 @@ macros:
   - {name: duckdb__ingest_file_heads_sql, config: *hidden}
   - {name: duckdb__ingest_file_lines_sql, config: *hidden}
   - {name: duckdb__ingest_file_markers_sql, config: *hidden}
+  - {name: duckdb__ingest_function_definition, config: *hidden}
   - {name: duckdb__ingest_is_record_sql, config: *hidden}
   - {name: duckdb__ingest_json_field_sql, config: *hidden}
   - {name: duckdb__ingest_json_fields_sql, config: *hidden}
@@ -358,9 +455,14 @@ macros:
   - {name: duckdb__ingest_layered_sql, config: *hidden}
   - {name: duckdb__ingest_layout_statements, config: *hidden}
   - {name: duckdb__ingest_listed_files_sql, config: *hidden}
+  - {name: duckdb__ingest_listed_values_sql, config: *hidden}
   - {name: duckdb__ingest_lock_relation, config: *hidden}
+  - {name: duckdb__ingest_lock_writes, config: *hidden}
+  - {name: duckdb__ingest_mend_tables, config: *hidden}
+  - {name: duckdb__ingest_merge_column, config: *hidden}
   - {name: duckdb__ingest_parquet_shapes, config: *hidden}
   - {name: duckdb__ingest_relation_listing_sql, config: *hidden}
+  - {name: duckdb__ingest_relation_types, config: *hidden}
   - {name: duckdb__ingest_rename_column, config: *hidden}
   - {name: duckdb__ingest_rename_statements, config: *hidden}
   - {name: duckdb__ingest_row_hash_sql, config: *hidden}
@@ -372,9 +474,12 @@ macros:
   - {name: duckdb__ingest_table_health, config: *hidden}
   - {name: duckdb__ingest_table_indexes, config: *hidden}
   - {name: duckdb__ingest_table_traits, config: *hidden}
+  - {name: duckdb__ingest_tables_ending_in, config: *hidden}
   - {name: duckdb__ingest_takes_unchecked_rows, config: *hidden}
+  - {name: duckdb__ingest_text_rows_sql, config: *hidden}
   - {name: duckdb__ingest_try_each_file, config: *hidden}
   - {name: duckdb__ingest_type_forms, config: *hidden}
+  - {name: duckdb_ask_postgres, config: *hidden}
   - {name: duckdb_catalog_rows, config: *hidden}
   - {name: duckdb_check_mixed_ends, config: *hidden}
   - {name: duckdb_comment_statements, config: *hidden}
@@ -385,12 +490,15 @@ macros:
   - {name: duckdb_file_groups, config: *hidden}
   - {name: duckdb_file_sql, config: *hidden}
   - {name: duckdb_generated_names, config: *hidden}
+  - {name: duckdb_hashed_values, config: *hidden}
   - {name: duckdb_in_place_statements, config: *hidden}
   - {name: duckdb_index_statements, config: *hidden}
+  - {name: duckdb_is_remote, config: *hidden}
   - {name: duckdb_json_items, config: *hidden}
   - {name: duckdb_json_whole_sql, config: *hidden}
   - {name: duckdb_line_options, config: *hidden}
   - {name: duckdb_listing_sql, config: *hidden}
+  - {name: duckdb_may_have_written, config: *hidden}
   - {name: duckdb_mixed_ends_sql, config: *hidden}
   - {name: duckdb_name_pattern, config: *hidden}
   - {name: duckdb_names_sql, config: *hidden}
@@ -404,13 +512,17 @@ macros:
   - {name: duckdb_refuse_referenced, config: *hidden}
   - {name: duckdb_refuse_unopened, config: *hidden}
   - {name: duckdb_rewrite_statements, config: *hidden}
+  - {name: duckdb_rounds_numeric, config: *hidden}
   - {name: duckdb_rows_sql, config: *hidden}
+  - {name: duckdb_scratch_prefix, config: *hidden}
   - {name: duckdb_sheet_records_sql, config: *hidden}
   - {name: duckdb_sheet_sql, config: *hidden}
   - {name: duckdb_stage_csv, config: *hidden}
   - {name: duckdb_survey, config: *hidden}
   - {name: duckdb_survey_sheets, config: *hidden}
+  - {name: duckdb_sweep_scratch, config: *hidden}
   - {name: duckdb_unopened_sql, config: *hidden}
+  - {name: duckdb_unsized_numerics, config: *hidden}
   - {name: duckdb_value_sql, config: *hidden}
   - {name: ducklake_allow_retries, config: *hidden}
   - {name: ducklake_compaction_steps, config: *hidden}
@@ -433,6 +545,7 @@ macros:
   - {name: ensure_ledger, config: *hidden}
   - {name: ensure_mark_ledger, config: *hidden}
   - {name: epoch_micros_sql, config: *hidden}
+  - {name: equalities_of, config: *hidden}
   - {name: erase_before_load, config: *hidden}
   - {name: erase_from, config: *hidden}
   - {name: erase_messages, config: *hidden}
@@ -440,12 +553,19 @@ macros:
   - {name: erasure_columns, config: *hidden}
   - {name: erasure_gaps, config: *hidden}
   - {name: erasure_nodes, config: *hidden}
+  - {name: erasure_note_sql, config: *hidden}
+  - {name: erasure_owner, config: *hidden}
   - {name: erasure_report, config: *hidden}
   - {name: erasure_row_sql, config: *hidden}
+  - {name: erasure_rows_sql, config: *hidden}
   - {name: erasure_rule, config: *hidden}
   - {name: erasure_scratch, config: *hidden}
   - {name: erasure_subject, config: *hidden}
   - {name: erasure_tests, config: *hidden}
+  - {name: erasures_by, config: *hidden}
+  - {name: erasures_from_elsewhere, config: *hidden}
+  - {name: erasures_in_force, config: *hidden}
+  - {name: erasures_of_texts, config: *hidden}
   - {name: event_kind_sql, config: *hidden}
   - {name: event_log_writes, config: *hidden}
   - {name: event_problems, config: *hidden}
@@ -453,16 +573,17 @@ macros:
   - {name: event_rules, config: *hidden}
   - {name: event_ties_sql, config: *hidden}
   - {name: events_in_scope_sql, config: *hidden}
+  - {name: evident_renames, config: *hidden}
   - {name: exact_number_sql, config: *hidden}
   - {name: examined_tombstones, config: *hidden}
   - {name: excluded_file_sql, config: *hidden}
+  - {name: existing_side_tables, config: *hidden}
   - {name: expect_checks, config: *hidden}
   - {name: expected_file_columns, config: *hidden}
   - {name: expected_rows, config: *hidden}
   - {name: expire_history, config: *hidden}
   - {name: expiry_steps, config: *hidden}
   - {name: explain_mismatch, config: *hidden}
-  - {name: explain_stray_settings, config: *hidden}
   - {name: extract_changes, config: *hidden}
   - {name: extract_differences_sql, config: *hidden}
   - {name: extract_rejects, config: *hidden}
@@ -481,14 +602,20 @@ macros:
   - {name: feed_relation, config: *hidden}
   - {name: feed_state_sql, config: *hidden}
   - {name: feed_text, config: *hidden}
+  - {name: fenced_changes, config: *hidden}
+  - {name: fenced_sql, config: *hidden}
   - {name: fetch_row, config: *hidden}
   - {name: fetch_rows, config: *hidden}
   - {name: field_name, config: *hidden}
   - {name: field_names, config: *hidden}
+  - {name: field_schema_sql, config: *hidden}
+  - {name: field_text, config: *hidden}
+  - {name: fields_named, config: *hidden}
   - {name: file_model_facts, config: *hidden}
   - {name: file_options, config: *hidden}
   - {name: file_problems, config: *hidden}
   - {name: file_reader, config: *hidden}
+  - {name: file_renames, config: *hidden}
   - {name: file_roles, config: *hidden}
   - {name: file_spec, config: *hidden}
   - {name: filtered_sql, config: *hidden}
@@ -503,59 +630,104 @@ macros:
   - {name: finish_table, config: *hidden}
   - {name: first_differing, config: *hidden}
   - {name: first_rows_sql, config: *hidden}
+  - {name: fit_matches, config: *hidden}
   - {name: fitted_events, config: *hidden}
-  - {name: fitted_extracts_sql, config: *hidden}
   - {name: fitted_side_table, config: *hidden}
   - {name: fitted_table, config: *hidden}
+  - {name: flag_old_aliases, config: *hidden}
   - {name: fold, config: *hidden}
   - {name: folded, config: *hidden}
   - {name: folded_rows_sql, config: *hidden}
   - {name: folded_sql, config: *hidden}
   - {name: folding_plan, config: *hidden}
+  - {name: follow_key_changes, config: *hidden}
   - {name: followed_parents, config: *hidden}
   - {name: follower_ids, config: *hidden}
   - {name: follower_positions, config: *hidden}
   - {name: forced_refresh_advice, config: *hidden}
+  - {name: forget_rule, config: *hidden}
   - {name: fresh_events_sql, config: *hidden}
   - {name: further_verdicts_sql, config: *hidden}
   - {name: gating_tests, config: *hidden}
+  - {name: generated_names, config: *hidden}
   - {name: glob_pattern, config: *hidden}
   - {name: greater_sql, config: *hidden}
   - {name: greatest_terms, config: *hidden}
+  - {name: group_filter_sql, config: *hidden}
   - {name: group_rejects, config: *hidden}
+  - {name: grown_erasures, config: *hidden}
   - {name: guard, config: *hidden}
+  - {name: guard_deleted_keys, config: *hidden}
   - {name: guard_deletes, config: *hidden}
+  - {name: guard_discarded_events, config: *hidden}
+  - {name: guard_discarded_tombstones, config: *hidden}
   - {name: guard_doubled_rows, config: *hidden}
   - {name: guard_empty_source, config: *hidden}
+  - {name: guard_extract_size, config: *hidden}
   - {name: guard_extracts, config: *hidden}
   - {name: guard_files, config: *hidden}
+  - {name: guard_future_extracts, config: *hidden}
+  - {name: guard_grown_key, config: *hidden}
+  - {name: guard_hidden_rows, config: *hidden}
+  - {name: guard_lost_policies, config: *hidden}
   - {name: guard_lost_rows, config: *hidden}
   - {name: guard_lost_versions, config: *hidden}
+  - {name: guard_managed_columns, config: *hidden}
+  - {name: guard_matched_meaning, config: *hidden}
   - {name: guard_merged_rows, config: *hidden}
+  - {name: guard_misspelt_renames, config: *hidden}
   - {name: guard_moved_files, config: *hidden}
   - {name: guard_new_defaults, config: *hidden}
+  - {name: guard_old_keys, config: *hidden}
+  - {name: guard_partial_ties, config: *hidden}
   - {name: guard_partitions, config: *hidden}
   - {name: guard_policies, config: *hidden}
   - {name: guard_refreshed_keys, config: *hidden}
   - {name: guard_rejects, config: *hidden}
-  - {name: guard_rekeyed_log, config: *hidden}
+  - {name: guard_rekeyed_rows, config: *hidden}
+  - {name: guard_renumbering, config: *hidden}
+  - {name: guard_repeated_extract, config: *hidden}
   - {name: guard_retention, config: *hidden}
+  - {name: guard_rollback_policies, config: *hidden}
+  - {name: guard_scattered_rows, config: *hidden}
   - {name: guard_shrink, config: *hidden}
-  - {name: guard_versions, config: *hidden}
+  - {name: guard_sizes, config: *hidden}
+  - {name: guard_snapshot_versions, config: *hidden}
+  - {name: guard_turnover, config: *hidden}
+  - {name: guard_undone_renames, config: *hidden}
+  - {name: guard_unequal_columns, config: *hidden}
+  - {name: guard_vanished_rows, config: *hidden}
+  - {name: has_both_fields, config: *hidden}
   - {name: has_boundary, config: *hidden}
   - {name: has_dialect, config: *hidden}
+  - {name: has_erased_rows, config: *hidden}
+  - {name: has_field_sql, config: *hidden}
   - {name: has_history, config: *hidden}
+  - {name: has_key_shifted, config: *hidden}
   - {name: has_match_sql, config: *hidden}
+  - {name: has_milliseconds, config: *hidden}
+  - {name: has_new_erasures, config: *hidden}
+  - {name: has_new_meaning, config: *hidden}
   - {name: has_pattern_sql, config: *hidden}
   - {name: has_requests, config: *hidden}
   - {name: has_rows, config: *hidden}
+  - {name: has_sound_date_sql, config: *hidden}
+  - {name: has_word, config: *hidden}
+  - {name: hashed_erasures_sql, config: *hidden}
+  - {name: have_keys_shifted, config: *hidden}
+  - {name: have_versions_shifted, config: *hidden}
   - {name: health_text, config: *hidden}
   - {name: heir_rule, config: *hidden}
   - {name: hidden_file_sql, config: *hidden}
+  - {name: hides_errors, config: *hidden}
+  - {name: holds_own_history, config: *hidden}
   - {name: holds_plain_inserts, config: *hidden}
   - {name: holds_type, config: *hidden}
+  - {name: hollow_extracts_sql, config: *hidden}
   - {name: honoured_predicates, config: *hidden}
-  - {name: hooks_write_rows, config: *hidden}
+  - {name: hook_statements, config: *hidden}
+  - {name: hook_templates, config: *hidden}
+  - {name: hooks_restore_policies, config: *hidden}
   - {name: iceberg_compaction_steps, config: *hidden}
   - {name: iceberg_expiry_sql, config: *hidden}
   - {name: iceberg_health_sql, config: *hidden}
@@ -572,6 +744,7 @@ macros:
   - {name: ingest_nodes, config: *hidden}
   - {name: inherit_values, config: *hidden}
   - {name: inherited_erasures, config: *hidden}
+  - {name: input_columns, config: *hidden}
   - {name: input_relation, config: *hidden}
   - {name: insert_reset, config: *hidden}
   - {name: insert_rows, config: *hidden}
@@ -580,6 +753,9 @@ macros:
   - {name: inspect_versions, config: *hidden}
   - {name: is_at, config: *hidden}
   - {name: is_blank_sql, config: *hidden}
+  - {name: is_cast_from_text, config: *hidden}
+  - {name: is_computable, config: *hidden}
+  - {name: is_dataset_sql, config: *hidden}
   - {name: is_ingest_node, config: *hidden}
   - {name: is_kept_sql, config: *hidden}
   - {name: is_large, config: *hidden}
@@ -589,17 +765,23 @@ macros:
   - {name: is_new_image_sql, config: *hidden}
   - {name: is_number_text, config: *hidden}
   - {name: is_numeric, config: *hidden}
+  - {name: is_origin, config: *hidden}
   - {name: is_past_boundary, config: *hidden}
   - {name: is_patch_sql, config: *hidden}
   - {name: is_protected, config: *hidden}
+  - {name: is_protected_from_hooks, config: *hidden}
   - {name: is_published, config: *hidden}
   - {name: is_time, config: *hidden}
   - {name: is_trial_run, config: *hidden}
   - {name: is_truncate_sql, config: *hidden}
   - {name: is_wanted_table_sql, config: *hidden}
+  - {name: is_whole_extract_sql, config: *hidden}
   - {name: iso_micros_sql, config: *hidden}
   - {name: iso_time, config: *hidden}
   - {name: iso_time_pattern, config: *hidden}
+  - {name: jinja_calls, config: *hidden}
+  - {name: jinja_pieces, config: *hidden}
+  - {name: jinja_stand_in, config: *hidden}
   - {name: join_update_deletes, config: *hidden}
   - {name: json_parts, config: *hidden}
   - {name: json_values_sql, config: *hidden}
@@ -609,13 +791,18 @@ macros:
   - {name: judged_tombstones_sql, config: *hidden}
   - {name: keep_newer_rows, config: *hidden}
   - {name: keep_truncates, config: *hidden}
+  - {name: keeps_old_rows, config: *hidden}
+  - {name: keeps_rows, config: *hidden}
+  - {name: keeps_whole_log, config: *hidden}
   - {name: kept_columns, config: *hidden}
   - {name: key_history_sql, config: *hidden}
   - {name: key_links, config: *hidden}
   - {name: key_links_sql, config: *hidden}
   - {name: key_list_sql, config: *hidden}
   - {name: key_ranges, config: *hidden}
+  - {name: key_selects, config: *hidden}
   - {name: keyed_images_sql, config: *hidden}
+  - {name: keyed_rows_sql, config: *hidden}
   - {name: keys_ascend, config: *hidden}
   - {name: known_events_sql, config: *hidden}
   - {name: known_file_columns, config: *hidden}
@@ -623,21 +810,33 @@ macros:
   - {name: labelled_sql, config: *hidden}
   - {name: lacks, config: *hidden}
   - {name: lasting_text_sql, config: *hidden}
+  - {name: later_renames, config: *hidden}
   - {name: latest, config: *hidden}
   - {name: layered_sql, config: *hidden}
   - {name: layout_version, config: *hidden}
+  - {name: leaps_ahead_sql, config: *hidden}
   - {name: ledger_columns, config: *hidden}
   - {name: ledger_cursor, config: *hidden}
   - {name: ledger_format, config: *hidden}
   - {name: ledger_homes, config: *hidden}
   - {name: ledger_relation, config: *hidden}
   - {name: left_alone_sql, config: *hidden}
+  - {name: lift_command, config: *hidden}
   - {name: lift_from, config: *hidden}
+  - {name: likely_lines_sql, config: *hidden}
+  - {name: likely_people, config: *hidden}
+  - {name: line_erasures_sql, config: *hidden}
   - {name: line_parts, config: *hidden}
+  - {name: line_verdict, config: *hidden}
+  - {name: linked_selects, config: *hidden}
+  - {name: list_again, config: *hidden}
   - {name: list_extracts, config: *hidden}
   - {name: listed_columns, config: *hidden}
+  - {name: listed_name, config: *hidden}
   - {name: listed_sql, config: *hidden}
-  - {name: listed_values_sql, config: *hidden}
+  - {name: listed_tables_ending_in, config: *hidden}
+  - {name: listed_types, config: *hidden}
+  - {name: listing_may_be_stale, config: *hidden}
   - {name: literal, config: *hidden}
   - {name: load_entry, config: *hidden}
   - {name: load_extracts, config: *hidden}
@@ -645,12 +844,16 @@ macros:
   - {name: load_mark, config: *hidden}
   - {name: load_note, config: *hidden}
   - {name: loaded_version, config: *hidden}
+  - {name: loading_subject, config: *hidden}
   - {name: loads_sql, config: *hidden}
   - {name: located_csv_lines_sql, config: *hidden}
   - {name: lock_relation, config: *hidden}
+  - {name: lock_writes, config: *hidden}
   - {name: log_changes, config: *hidden}
+  - {name: logged_columns, config: *hidden}
   - {name: logged_events, config: *hidden}
   - {name: lookback_sql, config: *hidden}
+  - {name: lost_table_facts, config: *hidden}
   - {name: manifest_writes, config: *hidden}
   - {name: mark_home, config: *hidden}
   - {name: mark_tested, config: *hidden}
@@ -659,28 +862,34 @@ macros:
   - {name: marked_sql, config: *hidden}
   - {name: marking_site, config: *hidden}
   - {name: marks_sql, config: *hidden}
-  - {name: match_obstacle, config: *hidden}
   - {name: match_sql, config: *hidden}
-  - {name: matched_rule, config: *hidden}
-  - {name: matching_nodes, config: *hidden}
+  - {name: matched_digest_sql, config: *hidden}
+  - {name: matched_erasure_sql, config: *hidden}
+  - {name: matched_erasures_sql, config: *hidden}
+  - {name: matched_rows_sql, config: *hidden}
   - {name: materialization_cdc_merge_default, config: *hidden}
   - {name: materialization_derived_load_default, config: *hidden}
   - {name: materialization_file_load_default, config: *hidden}
   - {name: materialization_full_load_default, config: *hidden}
   - {name: materialization_incremental_load_default, config: *hidden}
   - {name: materialization_replicate_default, config: *hidden}
+  - {name: may_be_restricted, config: *hidden}
+  - {name: may_be_table_of, config: *hidden}
   - {name: member_id, config: *hidden}
   - {name: member_sql, config: *hidden}
   - {name: member_text_sql, config: *hidden}
-  - {name: mention_selects, config: *hidden}
+  - {name: mend_tables, config: *hidden}
+  - {name: mended_rejects_sql, config: *hidden}
   - {name: mentioned_names, config: *hidden}
   - {name: mentioned_rows_sql, config: *hidden}
-  - {name: mentioning_digests, config: *hidden}
-  - {name: mentioning_entries_sql, config: *hidden}
+  - {name: mentioning_lines, config: *hidden}
+  - {name: mentioning_messages, config: *hidden}
   - {name: merge_sql, config: *hidden}
   - {name: mergeable_file_sql, config: *hidden}
   - {name: merged_columns_sql, config: *hidden}
   - {name: merged_file_columns, config: *hidden}
+  - {name: merged_list_sql, config: *hidden}
+  - {name: merged_value_sql, config: *hidden}
   - {name: misfit_column, config: *hidden}
   - {name: missing_piece, config: *hidden}
   - {name: missing_rows_sql, config: *hidden}
@@ -688,19 +897,29 @@ macros:
   - {name: model_inputs, config: *hidden}
   - {name: model_query, config: *hidden}
   - {name: model_window_sql, config: *hidden}
+  - {name: most_searched, config: *hidden}
+  - {name: moved_columns, config: *hidden}
   - {name: moved_state, config: *hidden}
+  - {name: name_lines, config: *hidden}
   - {name: name_list, config: *hidden}
   - {name: named_columns, config: *hidden}
+  - {name: named_relation, config: *hidden}
   - {name: named_requests, config: *hidden}
+  - {name: named_text_sql, config: *hidden}
   - {name: named_values_sql, config: *hidden}
+  - {name: names_after, config: *hidden}
+  - {name: names_of, config: *hidden}
   - {name: names_this_model, config: *hidden}
   - {name: narrowed_held_sql, config: *hidden}
   - {name: narrowed_pass, config: *hidden}
+  - {name: needs_fence, config: *hidden}
   - {name: nested_type, config: *hidden}
   - {name: net_images_sql, config: *hidden}
   - {name: net_of_adoption, config: *hidden}
+  - {name: never_fails, config: *hidden}
   - {name: new_epoch, config: *hidden}
   - {name: new_erasures_sql, config: *hidden}
+  - {name: new_names, config: *hidden}
   - {name: new_rejects, config: *hidden}
   - {name: new_rejects_sql, config: *hidden}
   - {name: newer_event_sql, config: *hidden}
@@ -708,6 +927,7 @@ macros:
   - {name: newest_entry_sql, config: *hidden}
   - {name: newest_extract_side, config: *hidden}
   - {name: newest_watermark_sql, config: *hidden}
+  - {name: newly_dropped_columns, config: *hidden}
   - {name: no_changes, config: *hidden}
   - {name: no_entries_sql, config: *hidden}
   - {name: no_rows_sql, config: *hidden}
@@ -717,11 +937,18 @@ macros:
   - {name: node_status, config: *hidden}
   - {name: nodes_marked_by_hooks, config: *hidden}
   - {name: not_ready_text, config: *hidden}
+  - {name: note_owner, config: *hidden}
+  - {name: note_what_is_left, config: *hidden}
+  - {name: nth_field_sql, config: *hidden}
   - {name: null_safe_sql, config: *hidden}
+  - {name: null_sql, config: *hidden}
   - {name: number_from_text_sql, config: *hidden}
   - {name: number_pattern, config: *hidden}
   - {name: numbered_suffixes, config: *hidden}
+  - {name: old_keys, config: *hidden}
   - {name: old_tombstone_sql, config: *hidden}
+  - {name: only_appends, config: *hidden}
+  - {name: only_reads, config: *hidden}
   - {name: open_erasures, config: *hidden}
   - {name: open_event_log, config: *hidden}
   - {name: open_extract_log, config: *hidden}
@@ -734,12 +961,21 @@ macros:
   - {name: open_tombstones, config: *hidden}
   - {name: operation_sql, config: *hidden}
   - {name: option_complaint, config: *hidden}
+  - {name: ordered_versions, config: *hidden}
+  - {name: origin_memory, config: *hidden}
   - {name: other_columns, config: *hidden}
+  - {name: other_places, config: *hidden}
+  - {name: other_shared_names, config: *hidden}
   - {name: outside_scopes_sql, config: *hidden}
+  - {name: overlap_text, config: *hidden}
+  - {name: owed_policies, config: *hidden}
   - {name: own_columns, config: *hidden}
   - {name: own_entries_sql, config: *hidden}
+  - {name: own_hooks_may_write, config: *hidden}
   - {name: own_relations, config: *hidden}
+  - {name: own_side_names, config: *hidden}
   - {name: own_tests, config: *hidden}
+  - {name: pace_turns, config: *hidden}
   - {name: packed_terms, config: *hidden}
   - {name: padded_sql, config: *hidden}
   - {name: pair_reconciled_columns, config: *hidden}
@@ -755,9 +991,14 @@ macros:
   - {name: parsed_sql, config: *hidden}
   - {name: parsed_time_sql, config: *hidden}
   - {name: partition_key_sql, config: *hidden}
+  - {name: passes_feed_by, config: *hidden}
   - {name: past_boundary, config: *hidden}
+  - {name: past_renames, config: *hidden}
   - {name: pattern_group_sql, config: *hidden}
   - {name: payload_conflict_sql, config: *hidden}
+  - {name: pending_renames, config: *hidden}
+  - {name: person_texts, config: *hidden}
+  - {name: place_of, config: *hidden}
   - {name: placeholder_forms, config: *hidden}
   - {name: plain_entry, config: *hidden}
   - {name: plain_roles, config: *hidden}
@@ -765,6 +1006,7 @@ macros:
   - {name: plan_columns, config: *hidden}
   - {name: plan_derived, config: *hidden}
   - {name: plan_files, config: *hidden}
+  - {name: plan_keeping, config: *hidden}
   - {name: plan_past_erasures, config: *hidden}
   - {name: plan_reconciliation, config: *hidden}
   - {name: plan_replica, config: *hidden}
@@ -774,12 +1016,16 @@ macros:
   - {name: plan_window, config: *hidden}
   - {name: planned_rows_sql, config: *hidden}
   - {name: planned_table_sql, config: *hidden}
+  - {name: policies_of, config: *hidden}
   - {name: policy, config: *hidden}
+  - {name: possible_clone_sources, config: *hidden}
   - {name: postgres__ingest_add_constraints, config: *hidden}
   - {name: postgres__ingest_alter_columns, config: *hidden}
   - {name: postgres__ingest_apply_changes, config: *hidden}
   - {name: postgres__ingest_build_table, config: *hidden}
+  - {name: postgres__ingest_can_evaluate, config: *hidden}
   - {name: postgres__ingest_check_connection, config: *hidden}
+  - {name: postgres__ingest_close_side_tables, config: *hidden}
   - {name: postgres__ingest_compaction_steps, config: *hidden}
   - {name: postgres__ingest_compactor, config: *hidden}
   - {name: postgres__ingest_comparable_sql, config: *hidden}
@@ -790,42 +1036,65 @@ macros:
   - {name: postgres__ingest_drop_scratch, config: *hidden}
   - {name: postgres__ingest_engine, config: *hidden}
   - {name: postgres__ingest_find_relation, config: *hidden}
+  - {name: postgres__ingest_function_definition, config: *hidden}
   - {name: postgres__ingest_layered_sql, config: *hidden}
+  - {name: postgres__ingest_listed_values_sql, config: *hidden}
   - {name: postgres__ingest_literal, config: *hidden}
   - {name: postgres__ingest_lock_relation, config: *hidden}
+  - {name: postgres__ingest_look_alike_texts, config: *hidden}
   - {name: postgres__ingest_null_safe_equal_sql, config: *hidden}
   - {name: postgres__ingest_publish_view, config: *hidden}
   - {name: postgres__ingest_relation_listing_sql, config: *hidden}
+  - {name: postgres__ingest_renew_statistics, config: *hidden}
   - {name: postgres__ingest_replace_side_table, config: *hidden}
+  - {name: postgres__ingest_replace_view_by_table, config: *hidden}
   - {name: postgres__ingest_row_counter, config: *hidden}
   - {name: postgres__ingest_row_hash_sql, config: *hidden}
+  - {name: postgres__ingest_seal_view, config: *hidden}
   - {name: postgres__ingest_source_snapshot, config: *hidden}
   - {name: postgres__ingest_survey, config: *hidden}
   - {name: postgres__ingest_table_health, config: *hidden}
   - {name: postgres__ingest_table_indexes, config: *hidden}
+  - {name: postgres__ingest_tables_ending_in, config: *hidden}
   - {name: postgres__ingest_tune_table, config: *hidden}
   - {name: postgres__ingest_type_forms, config: *hidden}
   - {name: postgres__ingest_uncache, config: *hidden}
+  - {name: postgres__ingest_viewed_relation, config: *hidden}
+  - {name: postgres__ingest_writable_views, config: *hidden}
   - {name: postgres_attachments, config: *hidden}
+  - {name: postgres_closing_sql, config: *hidden}
   - {name: postgres_columns_sql, config: *hidden}
   - {name: postgres_counter_sql, config: *hidden}
+  - {name: postgres_default_readers_sql, config: *hidden}
   - {name: postgres_dependents_sql, config: *hidden}
   - {name: postgres_detach, config: *hidden}
   - {name: postgres_free_key_names, config: *hidden}
   - {name: postgres_grants_sql, config: *hidden}
+  - {name: postgres_has_column_grants_sql, config: *hidden}
+  - {name: postgres_has_policies_sql, config: *hidden}
+  - {name: postgres_hides_rows_from_us_sql, config: *hidden}
+  - {name: postgres_identify_generated, config: *hidden}
   - {name: postgres_inherited_statements, config: *hidden}
+  - {name: postgres_is_invoker_sql, config: *hidden}
   - {name: postgres_is_json_template, config: *hidden}
+  - {name: postgres_live_oid_sql, config: *hidden}
   - {name: postgres_oid_sql, config: *hidden}
+  - {name: postgres_publications_sql, config: *hidden}
+  - {name: postgres_reads_model_sql, config: *hidden}
   - {name: postgres_reattach, config: *hidden}
   - {name: postgres_refill, config: *hidden}
+  - {name: postgres_refuse_hidden_rows, config: *hidden}
   - {name: postgres_repair_sql, config: *hidden}
+  - {name: postgres_restricted_sql, config: *hidden}
   - {name: postgres_traits_sql, config: *hidden}
   - {name: postgres_typed, config: *hidden}
   - {name: postgres_vacate_sql, config: *hidden}
+  - {name: postgres_view_sources_sql, config: *hidden}
   - {name: postgres_view_statements, config: *hidden}
   - {name: previewed_files_sql, config: *hidden}
   - {name: problem_sql, config: *hidden}
   - {name: problems_text, config: *hidden}
+  - {name: project_hooks, config: *hidden}
   - {name: prune_feed, config: *hidden}
   - {name: prune_ledger, config: *hidden}
   - {name: prune_tombstones, config: *hidden}
@@ -841,11 +1110,13 @@ macros:
   - {name: quarantine_writes, config: *hidden}
   - {name: query_columns, config: *hidden}
   - {name: quoted, config: *hidden}
+  - {name: quotes_rows_sql, config: *hidden}
   - {name: raise_horizon, config: *hidden}
   - {name: reach_keys, config: *hidden}
-  - {name: reached_selects, config: *hidden}
   - {name: reached_sql, config: *hidden}
+  - {name: reached_values_sql, config: *hidden}
   - {name: read_files, config: *hidden}
+  - {name: read_matches, config: *hidden}
   - {name: read_new_files, config: *hidden}
   - {name: read_position, config: *hidden}
   - {name: read_requests, config: *hidden}
@@ -856,6 +1127,7 @@ macros:
   - {name: readiness_verdict, config: *hidden}
   - {name: reading_sql, config: *hidden}
   - {name: reasons_sql, config: *hidden}
+  - {name: rebuild_reason, config: *hidden}
   - {name: reconcile_options, config: *hidden}
   - {name: reconciled_columns, config: *hidden}
   - {name: reconciled_content, config: *hidden}
@@ -865,15 +1137,24 @@ macros:
   - {name: reconciling_load, config: *hidden}
   - {name: record_failure, config: *hidden}
   - {name: record_start, config: *hidden}
+  - {name: redated_rows_sql, config: *hidden}
   - {name: refresh_views, config: *hidden}
   - {name: refuse_feed_name, config: *hidden}
   - {name: refuse_file, config: *hidden}
   - {name: refuse_flattening, config: *hidden}
   - {name: refuse_format, config: *hidden}
+  - {name: refuse_generated_matches, config: *hidden}
   - {name: refuse_live_load, config: *hidden}
+  - {name: refuse_losing_extracts, config: *hidden}
+  - {name: refuse_lost_columns, config: *hidden}
   - {name: refuse_model_columns, config: *hidden}
+  - {name: refuse_named_model, config: *hidden}
   - {name: refuse_schema_change, config: *hidden}
+  - {name: refuse_shared_keys, config: *hidden}
   - {name: refuse_snapshot, config: *hidden}
+  - {name: refuse_swapped_members, config: *hidden}
+  - {name: refuse_trial_over_side_tables, config: *hidden}
+  - {name: refuse_unclear_renames, config: *hidden}
   - {name: refuse_unknown_column, config: *hidden}
   - {name: refuse_unknown_parent, config: *hidden}
   - {name: refuse_unshared, config: *hidden}
@@ -884,11 +1165,22 @@ macros:
   - {name: related_datasets, config: *hidden}
   - {name: relation_columns, config: *hidden}
   - {name: relation_listing_sql, config: *hidden}
+  - {name: remaining_renames, config: *hidden}
+  - {name: rename_entries, config: *hidden}
   - {name: rename_erasures, config: *hidden}
+  - {name: rename_path, config: *hidden}
+  - {name: rename_reused_fields, config: *hidden}
+  - {name: rename_state, config: *hidden}
+  - {name: rename_steps, config: *hidden}
+  - {name: renamed_erasures_sql, config: *hidden}
   - {name: renamed_facts, config: *hidden}
   - {name: renamed_files_sql, config: *hidden}
   - {name: renamed_in, config: *hidden}
-  - {name: renamed_table, config: *hidden}
+  - {name: renamed_list_sql, config: *hidden}
+  - {name: renamed_state, config: *hidden}
+  - {name: renamed_stored_table, config: *hidden}
+  - {name: renamed_suffixes, config: *hidden}
+  - {name: renew_statistics, config: *hidden}
   - {name: repeated_event_rules, config: *hidden}
   - {name: repeated_keys_sql, config: *hidden}
   - {name: replace_files, config: *hidden}
@@ -896,6 +1188,7 @@ macros:
   - {name: replace_pattern_sql, config: *hidden}
   - {name: replace_rows, config: *hidden}
   - {name: replace_side_table, config: *hidden}
+  - {name: replace_view_by_table, config: *hidden}
   - {name: replaced_file_sql, config: *hidden}
   - {name: replaced_rows_sql, config: *hidden}
   - {name: replacement, config: *hidden}
@@ -907,6 +1200,7 @@ macros:
   - {name: report_ties, config: *hidden}
   - {name: reported_problem_sql, config: *hidden}
   - {name: requested_backfill, config: *hidden}
+  - {name: require_adapter_version, config: *hidden}
   - {name: require_change_feed, config: *hidden}
   - {name: require_dataset, config: *hidden}
   - {name: require_dialect, config: *hidden}
@@ -928,10 +1222,14 @@ macros:
   - {name: restore_docs, config: *hidden}
   - {name: result_line, config: *hidden}
   - {name: retyped_feed, config: *hidden}
+  - {name: review_erasures, config: *hidden}
+  - {name: review_returned_columns, config: *hidden}
   - {name: rewind_keyed, config: *hidden}
   - {name: rewound_batch, config: *hidden}
+  - {name: rival_entries_sql, config: *hidden}
   - {name: rollback_mark, config: *hidden}
   - {name: route_selects, config: *hidden}
+  - {name: route_value_sql, config: *hidden}
   - {name: routes_of, config: *hidden}
   - {name: row_changes, config: *hidden}
   - {name: row_changing_clauses, config: *hidden}
@@ -943,16 +1241,22 @@ macros:
   - {name: row_rules, config: *hidden}
   - {name: rows_holding, config: *hidden}
   - {name: rows_of, config: *hidden}
+  - {name: rule_names, config: *hidden}
   - {name: rule_rows_sql, config: *hidden}
+  - {name: run_alone, config: *hidden}
   - {name: run_compaction, config: *hidden}
+  - {name: run_deferred_steps, config: *hidden}
   - {name: run_in_turn, config: *hidden}
   - {name: run_late_hooks, config: *hidden}
   - {name: run_outer_hooks, config: *hidden}
+  - {name: run_paced, config: *hidden}
   - {name: run_post_hooks, config: *hidden}
   - {name: run_pre_hooks, config: *hidden}
   - {name: run_sql, config: *hidden}
+  - {name: run_start, config: *hidden}
   - {name: run_steps, config: *hidden}
   - {name: run_together, config: *hidden}
+  - {name: salted_sql, config: *hidden}
   - {name: same_columns, config: *hidden}
   - {name: sample_sql, config: *hidden}
   - {name: scoped_rows_sql, config: *hidden}
@@ -961,6 +1265,10 @@ macros:
   - {name: screened_facts, config: *hidden}
   - {name: screened_lines_sql, config: *hidden}
   - {name: screened_sql, config: *hidden}
+  - {name: screening, config: *hidden}
+  - {name: seal_clones, config: *hidden}
+  - {name: seal_view, config: *hidden}
+  - {name: searched_people, config: *hidden}
   - {name: seconds_sql, config: *hidden}
   - {name: seed_events, config: *hidden}
   - {name: seed_extracts, config: *hidden}
@@ -970,6 +1278,7 @@ macros:
   - {name: seeded_marker_sql, config: *hidden}
   - {name: select_from_sql, config: *hidden}
   - {name: selected_ingest_nodes, config: *hidden}
+  - {name: sent_name_sql, config: *hidden}
   - {name: setting_catalog, config: *hidden}
   - {name: setting_complaint, config: *hidden}
   - {name: setting_problems, config: *hidden}
@@ -977,13 +1286,19 @@ macros:
   - {name: shape_of, config: *hidden}
   - {name: shared_columns, config: *hidden}
   - {name: shared_fields_type, config: *hidden}
+  - {name: shift_fields, config: *hidden}
   - {name: shortcut_changes, config: *hidden}
   - {name: shortened_name, config: *hidden}
-  - {name: shows_match, config: *hidden}
+  - {name: showing_table, config: *hidden}
+  - {name: shrink_limit, config: *hidden}
+  - {name: shrinks_too_far, config: *hidden}
   - {name: side_relation, config: *hidden}
   - {name: side_table, config: *hidden}
+  - {name: side_table_pattern, config: *hidden}
   - {name: side_tables_of, config: *hidden}
   - {name: side_writes, config: *hidden}
+  - {name: sighted_extracts_sql, config: *hidden}
+  - {name: sighting_sql, config: *hidden}
   - {name: sized_rows_sql, config: *hidden}
   - {name: sized_type_facts, config: *hidden}
   - {name: skip_load, config: *hidden}
@@ -994,6 +1309,7 @@ macros:
   - {name: snowflake__ingest_build_table, config: *hidden}
   - {name: snowflake__ingest_check_connection, config: *hidden}
   - {name: snowflake__ingest_check_engine_config, config: *hidden}
+  - {name: snowflake__ingest_close_side_tables, config: *hidden}
   - {name: snowflake__ingest_compactor, config: *hidden}
   - {name: snowflake__ingest_comparable_sql, config: *hidden}
   - {name: snowflake__ingest_create_scratch, config: *hidden}
@@ -1003,33 +1319,52 @@ macros:
   - {name: snowflake__ingest_drop_scratch, config: *hidden}
   - {name: snowflake__ingest_earlier_value_sql, config: *hidden}
   - {name: snowflake__ingest_engine, config: *hidden}
+  - {name: snowflake__ingest_hidden_rows, config: *hidden}
   - {name: snowflake__ingest_is_matched_sql, config: *hidden}
   - {name: snowflake__ingest_literal, config: *hidden}
+  - {name: snowflake__ingest_may_be_restricted, config: *hidden}
   - {name: snowflake__ingest_policies, config: *hidden}
+  - {name: snowflake__ingest_possible_clone_sources, config: *hidden}
   - {name: snowflake__ingest_publish_view, config: *hidden}
+  - {name: snowflake__ingest_relation_types, config: *hidden}
   - {name: snowflake__ingest_replace_side_table, config: *hidden}
   - {name: snowflake__ingest_row_hash_sql, config: *hidden}
   - {name: snowflake__ingest_survey, config: *hidden}
   - {name: snowflake__ingest_table_names, config: *hidden}
   - {name: snowflake__ingest_table_traits, config: *hidden}
+  - {name: snowflake__ingest_tables_ending_in, config: *hidden}
   - {name: snowflake__ingest_text_sql, config: *hidden}
   - {name: snowflake__ingest_type_facts, config: *hidden}
   - {name: snowflake__ingest_type_forms, config: *hidden}
   - {name: snowflake__ingest_view_definition, config: *hidden}
+  - {name: snowflake_can_copy_tags, config: *hidden}
   - {name: snowflake_captured_sql, config: *hidden}
   - {name: snowflake_catalog_sql, config: *hidden}
   - {name: snowflake_column, config: *hidden}
+  - {name: snowflake_configures_protection, config: *hidden}
+  - {name: snowflake_ddl, config: *hidden}
+  - {name: snowflake_filled_key_sql, config: *hidden}
   - {name: snowflake_float_text_sql, config: *hidden}
+  - {name: snowflake_future_readers, config: *hidden}
+  - {name: snowflake_grantee, config: *hidden}
   - {name: snowflake_listed_columns, config: *hidden}
   - {name: snowflake_matches_sql, config: *hidden}
   - {name: snowflake_name, config: *hidden}
+  - {name: snowflake_protections, config: *hidden}
+  - {name: snowflake_readers, config: *hidden}
   - {name: snowflake_retype, config: *hidden}
+  - {name: snowflake_sets_again, config: *hidden}
+  - {name: snowflake_view_tags_sql, config: *hidden}
   - {name: some_files, config: *hidden}
   - {name: sort_keys_sql, config: *hidden}
+  - {name: source_has_all_extracts, config: *hidden}
   - {name: source_rows_sql, config: *hidden}
   - {name: source_side, config: *hidden}
   - {name: source_snapshot, config: *hidden}
+  - {name: source_table, config: *hidden}
+  - {name: spaced_start_sql, config: *hidden}
   - {name: spans_sql, config: *hidden}
+  - {name: spare_name, config: *hidden}
   - {name: sparing_replacement, config: *hidden}
   - {name: spark__ingest_add_constraints, config: *hidden}
   - {name: spark__ingest_all_files_sql, config: *hidden}
@@ -1038,6 +1373,7 @@ macros:
   - {name: spark__ingest_cast_sql, config: *hidden}
   - {name: spark__ingest_check_constraints, config: *hidden}
   - {name: spark__ingest_check_engine_config, config: *hidden}
+  - {name: spark__ingest_clone_source, config: *hidden}
   - {name: spark__ingest_compaction_steps, config: *hidden}
   - {name: spark__ingest_compactor, config: *hidden}
   - {name: spark__ingest_comparable_sql, config: *hidden}
@@ -1068,6 +1404,7 @@ macros:
   - {name: spark__ingest_literal, config: *hidden}
   - {name: spark__ingest_parquet_shapes, config: *hidden}
   - {name: spark__ingest_publish_view, config: *hidden}
+  - {name: spark__ingest_relation_types, config: *hidden}
   - {name: spark__ingest_rename_column, config: *hidden}
   - {name: spark__ingest_replace_pattern_sql, config: *hidden}
   - {name: spark__ingest_replace_side_table, config: *hidden}
@@ -1081,6 +1418,7 @@ macros:
   - {name: spark__ingest_table_feed, config: *hidden}
   - {name: spark__ingest_table_health, config: *hidden}
   - {name: spark__ingest_table_names, config: *hidden}
+  - {name: spark__ingest_tables_ending_in, config: *hidden}
   - {name: spark__ingest_take_over_table, config: *hidden}
   - {name: spark__ingest_text_sql, config: *hidden}
   - {name: spark__ingest_type_facts, config: *hidden}
@@ -1136,22 +1474,29 @@ macros:
   - {name: status_text, config: *hidden}
   - {name: statuses, config: *hidden}
   - {name: steered_roles, config: *hidden}
+  - {name: stepped_sql, config: *hidden}
+  - {name: stops_at_ties, config: *hidden}
   - {name: store_erasures, config: *hidden}
   - {name: stored_bound_sql, config: *hidden}
   - {name: stored_events, config: *hidden}
   - {name: stored_extracts, config: *hidden}
   - {name: stored_groups, config: *hidden}
+  - {name: stored_identity, config: *hidden}
   - {name: stored_kinds_sql, config: *hidden}
   - {name: stored_links, config: *hidden}
+  - {name: stored_people, config: *hidden}
   - {name: stored_state, config: *hidden}
   - {name: stored_table, config: *hidden}
   - {name: stored_tombstones, config: *hidden}
   - {name: stored_versions_sql, config: *hidden}
+  - {name: stranded_names, config: *hidden}
   - {name: stretches_sql, config: *hidden}
   - {name: struct_changes, config: *hidden}
   - {name: suits_in_place, config: *hidden}
+  - {name: suits_plain_search, config: *hidden}
   - {name: superseded_sql, config: *hidden}
   - {name: survey, config: *hidden}
+  - {name: survey_for_load, config: *hidden}
   - {name: survey_messages, config: *hidden}
   - {name: surveyed_times, config: *hidden}
   - {name: swap_versions, config: *hidden}
@@ -1159,31 +1504,43 @@ macros:
   - {name: table_changes_sql, config: *hidden}
   - {name: table_feed, config: *hidden}
   - {name: table_health, config: *hidden}
+  - {name: table_listing, config: *hidden}
   - {name: table_names, config: *hidden}
+  - {name: table_origin, config: *hidden}
   - {name: table_size, config: *hidden}
+  - {name: table_sizes_sql, config: *hidden}
   - {name: table_traits, config: *hidden}
   - {name: table_writes, config: *hidden}
+  - {name: tables_elsewhere, config: *hidden}
+  - {name: tables_ending_in, config: *hidden}
   - {name: take_over_images, config: *hidden}
   - {name: take_over_table, config: *hidden}
   - {name: take_turns, config: *hidden}
   - {name: takeover_plan, config: *hidden}
+  - {name: takeovers_sql, config: *hidden}
   - {name: takes_unchecked_rows, config: *hidden}
   - {name: tally, config: *hidden}
   - {name: tally_keyed, config: *hidden}
-  - {name: telling_values, config: *hidden}
+  - {name: tangled_versions_sql, config: *hidden}
+  - {name: telling_texts, config: *hidden}
   - {name: terms, config: *hidden}
   - {name: test_argument, config: *hidden}
   - {name: test_candidate, config: *hidden}
   - {name: tested_node, config: *hidden}
   - {name: tested_rows_sql, config: *hidden}
+  - {name: text_columns, config: *hidden}
   - {name: text_field, config: *hidden}
+  - {name: text_rows_sql, config: *hidden}
   - {name: text_sql, config: *hidden}
   - {name: text_table, config: *hidden}
+  - {name: text_tuples, config: *hidden}
+  - {name: texts_compare_alike, config: *hidden}
   - {name: tied_keys_join_sql, config: *hidden}
   - {name: time_ago_literal, config: *hidden}
   - {name: time_argument, config: *hidden}
   - {name: time_from_text_sql, config: *hidden}
   - {name: time_literal, config: *hidden}
+  - {name: time_text, config: *hidden}
   - {name: timeline_sql, config: *hidden}
   - {name: tombstone_writes, config: *hidden}
   - {name: total_selects, config: *hidden}
@@ -1211,12 +1568,14 @@ macros:
   - {name: trino__ingest_literal, config: *hidden}
   - {name: trino__ingest_null_safe_equal_sql, config: *hidden}
   - {name: trino__ingest_publish_view, config: *hidden}
+  - {name: trino__ingest_relation_types, config: *hidden}
   - {name: trino__ingest_replace_side_table, config: *hidden}
   - {name: trino__ingest_row_hash_sql, config: *hidden}
   - {name: trino__ingest_seconds_sql, config: *hidden}
   - {name: trino__ingest_survey, config: *hidden}
   - {name: trino__ingest_table_health, config: *hidden}
   - {name: trino__ingest_table_names, config: *hidden}
+  - {name: trino__ingest_tables_ending_in, config: *hidden}
   - {name: trino__ingest_text_sql, config: *hidden}
   - {name: trino__ingest_type_forms, config: *hidden}
   - {name: trino__ingest_view_definition, config: *hidden}
@@ -1232,13 +1591,16 @@ macros:
   - {name: trino_stored_types, config: *hidden}
   - {name: try_each_file, config: *hidden}
   - {name: tune_table, config: *hidden}
+  - {name: turnover_limit, config: *hidden}
   - {name: type_facts, config: *hidden}
   - {name: typed_literal, config: *hidden}
+  - {name: typed_matches, config: *hidden}
   - {name: typed_records, config: *hidden}
   - {name: uncache, config: *hidden}
   - {name: unchanged_list_sql, config: *hidden}
   - {name: uncommented, config: *hidden}
   - {name: uncontested_changes, config: *hidden}
+  - {name: undeclared_input, config: *hidden}
   - {name: unequal_sql, config: *hidden}
   - {name: unerased_side, config: *hidden}
   - {name: unfinished_mark, config: *hidden}
@@ -1250,22 +1612,34 @@ macros:
   - {name: unmoved_state, config: *hidden}
   - {name: unpurged_sql, config: *hidden}
   - {name: unscreened_replica, config: *hidden}
+  - {name: unseen_change, config: *hidden}
   - {name: unsettled_rows_sql, config: *hidden}
   - {name: unspoilt_sql, config: *hidden}
+  - {name: untraceable_change, config: *hidden}
   - {name: unused_dbt_settings, config: *hidden}
   - {name: upserts_sql, config: *hidden}
   - {name: upstream_relations, config: *hidden}
+  - {name: user_macro_code, config: *hidden}
   - {name: utc_now, config: *hidden}
+  - {name: value_as_key_sql, config: *hidden}
+  - {name: value_names, config: *hidden}
   - {name: value_order_sql, config: *hidden}
-  - {name: value_text_sql, config: *hidden}
+  - {name: value_texts, config: *hidden}
   - {name: vanished_rejects_write, config: *hidden}
   - {name: verdicts_sql, config: *hidden}
   - {name: verify_follows, config: *hidden}
   - {name: verify_replica, config: *hidden}
+  - {name: version_chains_sql, config: *hidden}
+  - {name: version_end_sql, config: *hidden}
+  - {name: version_links_sql, config: *hidden}
+  - {name: version_names, config: *hidden}
+  - {name: version_read_by, config: *hidden}
   - {name: version_relation, config: *hidden}
   - {name: versioned_rows_sql, config: *hidden}
   - {name: versions_to_compare, config: *hidden}
   - {name: view_definition, config: *hidden}
+  - {name: view_origin, config: *hidden}
+  - {name: viewed_relation, config: *hidden}
   - {name: volume_problem, config: *hidden}
   - {name: waits_for_tests, config: *hidden}
   - {name: wal_sequence_sql, config: *hidden}
@@ -1274,13 +1648,11 @@ macros:
   - {name: warn_of_absent_columns, config: *hidden}
   - {name: warn_of_files, config: *hidden}
   - {name: warn_of_future_rows, config: *hidden}
-  - {name: warn_of_idle_requests, config: *hidden}
-  - {name: warn_of_stray_settings, config: *hidden}
+  - {name: warn_of_moved_versions, config: *hidden}
   - {name: warn_of_unread_extracts, config: *hidden}
   - {name: warn_of_unreplayed_rows, config: *hidden}
   - {name: warn_of_unused_max_shrink, config: *hidden}
   - {name: warn_of_unused_predicates, config: *hidden}
-  - {name: warn_of_vanished_rows, config: *hidden}
   - {name: whole_batch, config: *hidden}
   - {name: whole_extracts, config: *hidden}
   - {name: whole_row_versions, config: *hidden}
@@ -1291,21 +1663,33 @@ macros:
   - {name: windowed_model_sql, config: *hidden}
   - {name: winners_sql, config: *hidden}
   - {name: with_absent_values_sql, config: *hidden}
+  - {name: with_called_macros, config: *hidden}
   - {name: with_candidate, config: *hidden}
   - {name: with_change_feed, config: *hidden}
   - {name: with_dated_versions, config: *hidden}
+  - {name: with_former_names, config: *hidden}
   - {name: with_kept_values, config: *hidden}
   - {name: with_markers_sql, config: *hidden}
+  - {name: with_merged_columns, config: *hidden}
   - {name: with_outdated, config: *hidden}
+  - {name: with_present_names_sql, config: *hidden}
+  - {name: with_renamed_columns, config: *hidden}
   - {name: with_touched_partitions, config: *hidden}
   - {name: with_truncates, config: *hidden}
   - {name: within_span_sql, config: *hidden}
   - {name: without_basis, config: *hidden}
   - {name: without_expired_events, config: *hidden}
+  - {name: without_former_names, config: *hidden}
   - {name: without_identity, config: *hidden}
+  - {name: without_jinja, config: *hidden}
   - {name: without_qualify_sql, config: *hidden}
   - {name: without_truncates, config: *hidden}
+  - {name: witnesses, config: *hidden}
   - {name: work_due, config: *hidden}
+  - {name: writable_views, config: *hidden}
   - {name: write_docs, config: *hidden}
+  - {name: writer_of, config: *hidden}
+  - {name: written_since_sql, config: *hidden}
+  - {name: written_table, config: *hidden}
   - {name: yield_column, config: *hidden}
   - {name: yield_debezium_columns, config: *hidden}

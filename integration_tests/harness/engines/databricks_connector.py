@@ -39,6 +39,9 @@ POLICIES: dict[tuple[str, str], tuple[str, str]] = {}
 # Who may read: a principal, and SCHEMA or the name of a table.
 READERS: set[tuple[str, str]] = set()
 
+# The schema and name of each table that was made as a shallow clone.
+CLONES: set[tuple[str, str]] = set()
+
 _TEXT = re.compile(r"(?s)(`[^`]*`)|'(?:[^'\\]|\\.)*'|\"(?:[^\"\\]|\\.)*\"|--[^\n]*|/\*.*?\*/")
 
 
@@ -69,6 +72,8 @@ class Cursor:
         for pattern, reason in REFUSED.items():
             if re.search(pattern, code):
                 raise ServerOperationError(f"{reason}: {sql}")
+        if cloned := re.search(r"`(\w+)`\.`(\w+)` shallow clone", code):
+            CLONES.add(cloned.groups())
         try:
             if "`information_schema`.`tables`" in code:
                 self._list_tables(re.search(r"table_schema = '(\w+)'", sql)[1])
@@ -119,6 +124,8 @@ class Cursor:
             for row in session.sql(f"show table extended in {schema} like '*'").collect():
                 facts = dict(re.findall(r"(?m)^(Type|Provider): (\w+)", row.information))
                 kind = facts["Type"].lower()
+                if (schema, row.tableName) in CLONES:
+                    kind = "managed_shallow_clone"
                 if not row.isTemporary:
                     table = (row.tableName, "table", facts.get("Provider"), "dbt", kind)
                     rows.append(

@@ -48,12 +48,18 @@
 {% endmacro %}
 
 
-{# One instant at two offsets is one key, but a reader can tell the values apart. #}
+{#
+    One instant at two offsets is one key, but a reader can tell the values apart. An object's text has its keys in
+    no promised order, so it is compared as a variant.
+#}
 {% macro snowflake__ingest_type_forms(facts, ordered) %}
-    {% do return({
-        'keyed': [ordered],
-        'exact': [ordered] + (["to_char(<v>, 'TZH:TZM')"] if facts.type.startswith('TIMESTAMP_TZ') else [])
-    }) %}
+    {% set base = facts.type.partition('(')[0] %}
+    {% if base in ('VARIANT', 'OBJECT', 'ARRAY', 'MAP') %}
+        {% do return({'keyed': ['to_variant(<v>)'], 'exact': ['to_variant(<v>)']}) %}
+    {% elif base == 'TIMESTAMP_TZ' %}
+        {% do return({'keyed': [ordered], 'exact': [ordered, "to_char(<v>, 'TZH:TZM')"]}) %}
+    {% endif %}
+    {% do return({'keyed': [ordered], 'exact': [ordered]}) %}
 {% endmacro %}
 
 

@@ -162,6 +162,8 @@ def _rewritten(node: exp.Expr) -> exp.Expr | None:
         return _macro(this, *node.expressions)
     if isinstance(node, exp.Array | exp.Struct | exp.ArrayFilter):  # these are variants
         return _call("to_json", node.copy())
+    if isinstance(node, exp.ToVariant):  # objects are equal whatever the order of their keys
+        return exp.cast(_call("json_normalize", _call("to_json", this)), "json")
     if isinstance(node, exp.ArrayToString):  # takes a variant, where DuckDB's takes a list
         node.set("this", _call("json_extract_string", this, exp.Literal.string("$[*]")))
     if isinstance(node, exp.ParseJSON) and argument("safe"):

@@ -253,3 +253,19 @@ def test_a_list_erases_and_lifts_many_people(project):
     load(project, names, "--full-refresh")
     for name in names:
         assert project.rows(name, "id") == [(n,) for n in (2, 3, *range(42, 61))]
+
+
+def test_two_names_are_swapped_by_a_load_that_fails_at_first(project, transactions):
+    project.set_profile(disable_transactions=not transactions)
+    three_people(project, ["rows"], "select n, id, other, email from {src}")
+    erase(project, match={"other": 7})
+    sql = "select n, other as id, id as other, email from {src}"
+    meta = {"watermark": "n", "renamed_columns": {"id": "other", "other": "id"}}
+    config = {"materialized": "incremental_load", "unique_key": "other", "meta": meta}
+    project.append("src", [(7, 2, "eve", 5, "I")])
+    project.model("rows", sql, post_hook="select * from no_such_table", **config)
+    load(project, ["rows"], ok=False)
+    project.model("rows", sql, **config)
+    for flags in [[], ["--full-refresh"]]:
+        load(project, ["rows"], *flags)
+        everyone_but_bob(project, ["rows"], "eve")

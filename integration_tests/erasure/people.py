@@ -41,7 +41,7 @@ KEYED = {
     "extracts": {
         "materialized": "cdc_merge",
         "unique_key": "id",
-        "meta": {"snapshot_by": "part", "watermark": "n", "scd_type": 2, "max_shrink": 1, **_RULES},
+        "meta": {"snapshot_by": "part", "watermark": "n", "scd_type": 2, **_RULES},
     },
 }
 KEYLESS = {

@@ -12,13 +12,13 @@ pytestmark = pytest.mark.slow
 ANN, CAT = "ann@example.com", "cat@example.com"
 EVENTS = {"sequence_by": "n", "operation": "op", "watermark": "n"}
 KINDS = {
-    "rows": {"materialized": "incremental_load", "meta": {"watermark": "n"}},
+    "merged": {"materialized": "incremental_load", "meta": {"watermark": "n"}},
     "cdc": {"materialized": "cdc_merge", "meta": EVENTS},
     "fed": {"materialized": "cdc_merge", "meta": EVENTS | {"change_feed": True}},
     "history": {"materialized": "cdc_merge", "meta": EVENTS | {"scd_type": 2}},
     "whole": {"materialized": "full_load", "meta": {}},
 }
-MERGED = ["rows", "cdc", "fed", "history"]
+MERGED = ["merged", "cdc", "fed", "history"]
 
 
 def write(project, names, sql="select * from {src}", key="id", **meta):
@@ -81,7 +81,7 @@ def test_a_backfill_looks_past_its_range_for_the_owner(project):
 
 
 def test_the_key_gains_a_column(project):
-    names = ["rows", "history", "whole"]
+    names = ["merged", "history", "whole"]
     three_people(project, names)
     erase(project)
     project.append("src", [(2, 8, "eve", 5, "I")])
@@ -97,7 +97,7 @@ def test_the_key_gains_a_column(project):
 
 @pytest.mark.parametrize("match", [{"id": 2}, {"email": BOB}], ids=["by key", "value is gone"])
 def test_a_grown_key_stops_the_load_where_his_rows_cannot_be_told(project, match):
-    names = ["rows", "whole"]
+    names = ["merged", "whole"]
     source = three_people(project, names)
     erase(project, match=match, model=names)
     project.sql(f"update {source} set email = 'anonymous' where id = 2")
@@ -112,7 +112,7 @@ def test_a_grown_key_stops_the_load_where_his_rows_cannot_be_told(project, match
 @pytest.mark.parametrize("at_once", [True, False])
 @pytest.mark.parametrize("match", [{"id": 2}, {"email": BOB}], ids=["id", "email"])
 def test_the_name_of_a_renamed_key_is_used_again(project, match, at_once):
-    names = ["rows", "cdc"]
+    names = ["merged", "cdc"]
     three_people(project, names)
     erase(project, match=match, model=names)
     renames = {"renamed_columns": {"id": "person"}}
@@ -129,7 +129,7 @@ def test_the_name_of_a_renamed_key_is_used_again(project, match, at_once):
 
 
 def test_the_key_comes_to_hold_other_numbers(project):
-    names = ["rows", "cdc", "whole"]
+    names = ["merged", "cdc", "whole"]
     three_people(project, names)
     erase(project)
     write(project, names, "select other as id, email, n, op from {src}")
@@ -138,7 +138,7 @@ def test_the_key_comes_to_hold_other_numbers(project):
 
 
 def test_a_matched_column_that_comes_to_mean_something_else_stops_the_load(project):
-    names = ["rows", "whole"]
+    names = ["merged", "whole"]
     three_people(project, names)
     erase(project, match={"id": 2}, model=names)
     write(project, names, "select other as id, email, n, op from {src}")
@@ -148,14 +148,14 @@ def test_a_matched_column_that_comes_to_mean_something_else_stops_the_load(proje
 
 
 def test_a_matched_column_that_left_and_returns_stops_the_load(project):
-    three_people(project, ["rows"])
+    three_people(project, ["merged"])
     erase(project)
-    write(project, ["rows"], "select id, n from {src}")
-    load(project, ["rows"], "--full-refresh")
-    write(project, ["rows"], f"select id, n, '{BOB}' as email from {{src}}")
-    run = load(project, ["rows"], "--full-refresh", ok=False)
-    assert "left the model and is back" in run["rows"].message
-    assert project.rows("rows", "id") == [(1,), (3,), (4,)]
+    write(project, ["merged"], "select id, n from {src}")
+    load(project, ["merged"], "--full-refresh")
+    write(project, ["merged"], f"select id, n, '{BOB}' as email from {{src}}")
+    run = load(project, ["merged"], "--full-refresh", ok=False)
+    assert "left the model and is back" in run["merged"].message
+    assert project.rows("merged", "id") == [(1,), (3,), (4,)]
 
 
 @pytest.mark.parametrize("numbered_by", ["model", "source"])
@@ -198,7 +198,7 @@ def test_a_full_load_with_a_stable_key_keeps_him_out_under_a_new_address(project
 
 def test_the_key_of_unrelated_models_needs_their_names(project):
     project.create_source("src", "id int, n int", [(1, 1), (2, 2)])
-    keyed = KINDS["rows"] | {"unique_key": "id"}
+    keyed = KINDS["merged"] | {"unique_key": "id"}
     project.model("customers", "select * from {src}", **keyed)
     project.model("silver", "select * from {{ ref('customers') }}", **keyed)
     project.model("orders", "select * from {src}", **keyed)
@@ -257,15 +257,15 @@ def test_a_list_erases_and_lifts_many_people(project):
 
 def test_two_names_are_swapped_by_a_load_that_fails_at_first(project, transactions):
     project.set_profile(disable_transactions=not transactions)
-    three_people(project, ["rows"], "select n, id, other, email from {src}")
+    three_people(project, ["merged"], "select n, id, other, email from {src}")
     erase(project, match={"other": 7})
     sql = "select n, other as id, id as other, email from {src}"
     meta = {"watermark": "n", "renamed_columns": {"id": "other", "other": "id"}}
     config = {"materialized": "incremental_load", "unique_key": "other", "meta": meta}
     project.append("src", [(7, 2, "eve", 5, "I")])
-    project.model("rows", sql, post_hook="select * from no_such_table", **config)
-    load(project, ["rows"], ok=False)
-    project.model("rows", sql, **config)
+    project.model("merged", sql, post_hook="select * from no_such_table", **config)
+    load(project, ["merged"], ok=False)
+    project.model("merged", sql, **config)
     for flags in [[], ["--full-refresh"]]:
-        load(project, ["rows"], *flags)
-        everyone_but_bob(project, ["rows"], "eve")
+        load(project, ["merged"], *flags)
+        everyone_but_bob(project, ["merged"], "eve")

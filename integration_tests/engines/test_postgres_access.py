@@ -3,12 +3,12 @@
 import uuid
 from contextlib import closing
 
-import psycopg2
 import pytest
 
 from harness import trio
 from harness.operations import operate
 
+psycopg2 = pytest.importorskip("psycopg2", reason="only the engines' environment has it")
 pytestmark = [pytest.mark.only("postgres"), pytest.mark.quick_on("postgres")]
 
 RULE = {"expect": {"filled": "v <> ''"}}

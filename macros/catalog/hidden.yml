@@ -260,6 +260,7 @@ macros:
   - {name: dataset_name, config: *hidden}
   - {name: dataset_relation, config: *hidden}
   - {name: datastream_value_sql, config: *hidden}
+  - {name: dateadd_sql, config: *hidden}
   - {name: dated_sql, config: *hidden}
   - {name: dated_versions_sql, config: *hidden}
   - {name: dbt_command, config: *hidden}
@@ -299,6 +300,7 @@ macros:
   - {name: default__ingest_create_side_table, config: *hidden}
   - {name: default__ingest_csv_headings, config: *hidden}
   - {name: default__ingest_csv_records_sql, config: *hidden}
+  - {name: default__ingest_dateadd_sql, config: *hidden}
   - {name: default__ingest_decoding, config: *hidden}
   - {name: default__ingest_delete_matching_sql, config: *hidden}
   - {name: default__ingest_delta_health, config: *hidden}
@@ -646,6 +648,7 @@ macros:
   - {name: follower_positions, config: *hidden}
   - {name: forced_refresh_advice, config: *hidden}
   - {name: forget_rule, config: *hidden}
+  - {name: former_values_sql, config: *hidden}
   - {name: fresh_events_sql, config: *hidden}
   - {name: further_verdicts_sql, config: *hidden}
   - {name: gating_tests, config: *hidden}
@@ -1381,6 +1384,7 @@ macros:
   - {name: spark__ingest_create_side_table, config: *hidden}
   - {name: spark__ingest_csv_headings, config: *hidden}
   - {name: spark__ingest_csv_records_sql, config: *hidden}
+  - {name: spark__ingest_dateadd_sql, config: *hidden}
   - {name: spark__ingest_decoding, config: *hidden}
   - {name: spark__ingest_delete_matching_sql, config: *hidden}
   - {name: spark__ingest_describe_query, config: *hidden}

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from harness import account, engines, speedups
+from harness import account, engines, package, speedups
 from harness.landing import Landing
 from harness.pages import Page
 from harness.project import Project
@@ -29,6 +29,12 @@ def new_project(engine, tmp_path_factory):
         return Project(root, engine.database(name, root), **options)
 
     return make
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """The folder of the last release, for `package.link_into`."""
+    return package.unpack_release(tmp_path_factory.mktemp("released"))
 
 
 @pytest.fixture

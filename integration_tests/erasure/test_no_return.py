@@ -1,9 +1,5 @@
 """He stays out when the model moves, and nothing of his stays in errors or statistics."""
 
-import subprocess
-import tarfile
-from io import BytesIO
-
 import pytest
 
 from erasure import people
@@ -12,22 +8,9 @@ from harness import package
 
 pytestmark = pytest.mark.slow
 
-RELEASE = "93e7985"
 NAMES = ["cdc", "whole"]
 PLAIN = {"expect": {}, "change_feed": False}
 LEFT = [(1,), (4,), (702,)]
-
-
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    command = ["git", "-C", package.ROOT, "archive", RELEASE, *package.PARTS]
-    archive = subprocess.run(command, capture_output=True, check=False)
-    if archive.returncode:
-        pytest.skip(f"this clone does not reach back to {RELEASE}")
-    folder = tmp_path_factory.mktemp("released")
-    with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
-    return folder
 
 
 @pytest.fixture(params=["present", "released"])

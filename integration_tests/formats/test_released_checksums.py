@@ -1,8 +1,5 @@
 """The checksums and the followers that release 93e7985 stored go on under this code."""
 
-import shutil
-import subprocess
-
 import pytest
 
 from harness import package
@@ -21,14 +18,9 @@ MODELS = {
 
 
 @pytest.fixture
-def built(project, tmp_path):
+def built(project, released):
     """Two extracts, loaded by the release."""
-    archive = tmp_path / "released.tar"
-    command = ["git", "-C", package.ROOT, "archive", "-o", archive, "93e7985", *package.PARTS]
-    if subprocess.run(command, capture_output=True, check=False).returncode:
-        pytest.skip("this clone does not reach back to the release")
-    shutil.unpack_archive(archive, tmp_path / "released", filter="data")
-    package.link_into(project.root, tmp_path / "released")
+    package.link_into(project.root, released)
 
     project.create_source("src", "id int, card varchar, day int", [(1, "a", 1), (2, "b", 1)])
     for name, (kind, key, meta) in MODELS.items():

@@ -1,9 +1,5 @@
 """Extracts that an earlier release should not have loaded are taken back."""
 
-import subprocess
-import tarfile
-from io import BytesIO
-
 import pytest
 
 from harness import package
@@ -20,14 +16,8 @@ WILD = {
 }
 
 
-def test_a_stored_wild_extract_no_longer_hides_those_that_follow(project, tmp_path):
-    command = ["git", "-C", package.ROOT, "archive", "93e7985", *package.PARTS]
-    archive = subprocess.run(command, capture_output=True, check=False)
-    if archive.returncode:
-        pytest.skip("this clone does not reach back to the release")
-    with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
-        files.extractall(tmp_path / "released", filter="data")
-    package.link_into(project.root, tmp_path / "released")
+def test_a_stored_wild_extract_no_longer_hides_those_that_follow(project, released):
+    package.link_into(project.root, released)
     for name, (day, meta) in WILD.items():
         rows = [(1, "a", "2024-01-01", 1), (2, "b", "2024-01-01", 1), (1, "wild", day, 2)]
         rows += [(1, "c", "2024-01-02", 3), (2, "b", "2024-01-02", 3)]

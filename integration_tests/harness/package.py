@@ -1,15 +1,32 @@
 """Where the package under test lives, and which of its files dbt reads."""
 
 import shutil
+import subprocess
+import tarfile
+from io import BytesIO
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
+RELEASE = "93e7985"
 CACHE = ROOT / ".cache"
 PARTS = ("dbt_project.yml", "packages.yml", "macros", "models", "seeds", "tests")
 
 
 def parts(root: Path = ROOT) -> list[Path]:
     return [root / name for name in PARTS if (root / name).exists()]
+
+
+def unpack_release(folder: Path) -> Path:
+    """Writes the last release into `folder`, or skips the test in a clone without that commit."""
+    command = ["git", "-C", str(ROOT), "archive", RELEASE, *PARTS]
+    archive = subprocess.run(command, capture_output=True, check=False)
+    if archive.returncode:
+        pytest.skip(f"this clone does not reach back to {RELEASE}")
+    with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
+    return folder
 
 
 def link_into(project_root: Path, root: Path = ROOT) -> None:

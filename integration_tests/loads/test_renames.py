@@ -1,9 +1,5 @@
 """Renames after a failure, without a ledger, on a clone, in files, and from the last release."""
 
-import subprocess
-import tarfile
-from io import BytesIO
-
 import duckdb
 import pytest
 
@@ -29,17 +25,6 @@ def write(project, name="m", select="a, b", renames=None, config=None, **meta):
         meta=META | meta | {"renamed_columns": renames or {}},
         **(config or {}),
     )
-
-
-@pytest.fixture
-def released(tmp_path):
-    command = ["git", "-C", package.ROOT, "archive", "93e7985", *package.PARTS]
-    archive = subprocess.run(command, capture_output=True, check=False)
-    if archive.returncode:
-        pytest.skip("this clone does not reach back to the release")
-    with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
-        files.extractall(tmp_path, filter="data")
-    return tmp_path
 
 
 def purge_and_add(project, *rows):

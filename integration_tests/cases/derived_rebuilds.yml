@@ -94,6 +94,50 @@ cases:
     runs:
       - *first
       - {add: [[2, south, 6, 3, U, 3]], query: *totals, rows: [[north, 3], [south, 3]]}
+  a_table_after_a_comma_rebuilds:
+    engines: [duckdb, postgres]
+    others:
+      sums:
+        config: {materialized: derived_load, meta: {follows: {"{name}": region}}}
+        model: select o.region, count(*) as amount from {{ ref('{name}') }} as o, raw.{name} as s group by 1
+    runs:
+      - *first
+      - {add: [[2, south, 6, 3, U, 3]], query: *totals, rows: [[north, 3], [south, 3]]}
+  names_that_look_like_a_clock_or_a_table_are_none:
+    engines: [duckdb, postgres]
+    others:
+      staged:
+        config: {materialized: view}
+        model: >-
+          with sample as (select * from {{ ref('{name}') }}), today (one) as (select 1)
+          select o.region, substring(lower(o.region) from o.id) as rest from sample as o, today
+      sums:
+        config: {materialized: derived_load, meta: {follows: {"{name}": region}}}
+        model: with sample as (select * from {{ ref('{name}_staged') }}) select region, rest from sample
+    runs:
+      - *first
+      - {add: [[3, west, 2, 3, I, 3]], about: sums, message: +1 ~0 -0}
+  a_hook_that_writes_through_a_view_is_followed:
+    engines: [postgres]
+    others:
+      staged:
+        config: {materialized: view, post_hook: "update {{ this }} set amount = amount + 1 where id = 1"}
+        model: select * from {{ ref('{name}') }}
+      sums:
+        config: {materialized: derived_load, meta: {follows: {"{name}": region}}}
+        model: select region, sum(amount) as amount from {{ ref('{name}_staged') }} group by region
+    runs: [*first, *bumped]
+  a_changed_pre_hook_rebuilds:
+    engines: [postgres]
+    others:
+      sums:
+        config: {materialized: derived_load, pre_hook: "set local timezone = 'UTC'", meta: {follows: {"{name}": region}}}
+        model: select region, cast(extract(hour from to_timestamp(amount)) as int) as amount from {{ ref('{name}') }}
+    runs:
+      - *first
+      - others: {sums: {config: {pre_hook: "set local timezone = 'Asia/Tokyo'"}}}
+        query: *totals
+        rows: [[north, 9], [south, 9]]
   a_clock_in_a_view_on_the_way_rebuilds:
     others:
       stamped:

@@ -115,12 +115,14 @@
     {% set alterations = [
         'owner to', 'add (constraint|primary key|unique|foreign key|check)', 'drop constraint', 'cluster',
         '(enable|force) row level', 'replica identity', 'set ?(\\( ?\\w+|tblproperties|options|tags?|comment)',
-        '(alter|modify)( column)? \\w+ (set (not null|statistics|default|tags?|options)|comment)'
+        '(add|drop) row access policy', 'set (row filter|secure)',
+        '(alter|modify)( column)? \\w+ (set (not null|statistics|default|tags?|options|mask(ing)?)|comment)'
     ] %}
     {% set beginnings = [
         'grant', 'revoke', 'analy[sz]e', 'vacuum', '(force )?checkpoint', 'optimize', 'reindex', 'cluster',
         'comment on', 'set', 'reset', 'use', 'begin$', 'commit', 'lock', 'notify', 'install', 'load \\w+$',
-        '(create|drop)( unique)? (index|statistics|policy)', 'refresh materialized view', 'alter session',
+        '(create|alter|drop)( unique)? (index|statistics|policy)', 'refresh materialized view', 'alter session',
+        'create schema', 'alter default privileges', 'security label', 'create( or replace)? row access policy',
         'copy (\\( ?select .*\\)|[\\w.]+) to',
         'alter (table|view) (if exists )?[\\w.-]+ (' ~ alterations | join('|') ~ ')(?!.*\\busing\\b)'
     ] %}

@@ -47,5 +47,7 @@
         settings.on_violation,
         spec.contract and model.columns.values() | map(attribute='data_type') | list
     ] %}
-    {% do return(local_md5(tojson(parts + code.views + code.functions, sort_keys=true))[:16]) %}
+    {# A pre-hook may set what the SELECT depends on, such as the time zone. #}
+    {% set hooks = pre_hooks | map(attribute='sql') | list %}
+    {% do return(local_md5(tojson(parts + code.views + code.functions + hooks, sort_keys=true))[:16]) %}
 {% endmacro %}

@@ -22,7 +22,9 @@
     {% endif %}
 
     {% set hooks = dbt_ingest.project_hooks() %}
-    {% for node in inputs.parents | map(attribute='node') | list + [graph.nodes[model.unique_id]] %}
+    {% set parents = inputs.parents | map(attribute='node') | list %}
+    {# A write to a view may reach its table. #}
+    {% for node in parents + inputs.views + [graph.nodes[model.unique_id]] %}
         {% if dbt_ingest.own_hooks_may_write(node) %}
             {% do return('a hook of ' ~ node.name ~ ' may write to its rows') %}
         {% endif %}
@@ -35,7 +37,7 @@
 {% endmacro %}
 
 
-{# The first word in the code, or in an `expect` rule, whose value depends on the time or on chance, or none. #}
+{# The first word in the code, or in an `expect` rule, that depends on the time, the session or chance; or none. #}
 {% macro clock_in(code, rules) %}
     {% set keywords = [
         'current_(date|time|timestamp|datetime)', 'localtime(stamp)?', 'sysdate', 'systimestamp',
@@ -44,13 +46,16 @@
     {% set functions = [
         'now', 'today', 'getdate', 'curdate', 'ago', 'timeofday', '(clock|statement|transaction)_timestamp',
         'get_current_time(stamp)?', 'current_localtime(stamp)?', 'random(_normal)?', 'randn?', 'randstr', 'shuffle',
-        'uuid(v[47]|_string|_generate_v[14]\\w*)?', 'gen_random_\\w+', 'generate_uuid', 'nextval', 'sample( \\w+)?'
+        'uuid(v[47]|_string|_generate_v[14]\\w*)?', 'gen_random_\\w+', 'generate_uuid', 'nextval',
+        'getvariable', 'getenv', 'current_setting'
     ] %}
     {# Without a further argument these take the present time. #}
     {% set defaults = ['unix_timestamp(?= ?\\( ?\\))', 'age(?= ?\\(([^(),]|\\([^()]*\\))*\\))'] %}
+    {# A CTE may have such a name before its columns, and a column after its table. #}
     {% set patterns = [
-        '\\b(' ~ keywords | join('|') ~ ')\\b',
-        '\\b(' ~ functions | join('|') ~ ')(?= ?\\()',
+        '(?<![\\w.])(' ~ keywords | join('|') ~ ')\\b',
+        '\\b(' ~ (keywords + functions) | join('|') ~ ')(?= ?\\((?![\\w, ]+\\) as ?\\())',
+        '\\bsample( (bernoulli|row|system|block))?(?= ?\\( ?[\\d.])',
         '\\b(' ~ defaults | join('|') ~ ')'
     ] %}
     {% set rules_sql = (rules or {}).values() | join('\n') %}
@@ -61,7 +66,7 @@
         {% set patterns = [
             '\\b(date|timestamp\\w*)\\s*\\(?' ~ day,
             day ~ '(::text\\)?)?\\s*(::|as\\s)\\s*(date|time)\\w*',
-            '[<>]=?\\s*' ~ day
+            '([<>]=?|\\bbetween)\\s*' ~ day
         ] %}
         {% set found = modules.re.search('(?i)' ~ patterns | join('|'), code.text ~ '\n' ~ rules_sql) %}
     {% endif %}
@@ -69,34 +74,4 @@
         {% do return(none) %}
     {% endif %}
     {% do return(found.group(0)) %}
-{% endmacro %}
-
-
-{# A table that the code names with its schema, or a reader of files, which dbt does not know as an input; or none. #}
-{% macro undeclared_input(inputs, code) %}
-    {# FROM also stands before a column in a few expressions. #}
-    {% set passed_over = ['\\b(distinct|(extract|trim|substring|overlay) ?\\([^()]*?) from\\b'] %}
-    {% for node in inputs.tables + inputs.views %}
-        {% set relation = dbt_ingest.input_relation(node) %}
-        {% set name = modules.re.escape((relation.schema ~ '.' ~ relation.identifier) | lower) %}
-        {% do passed_over.append('(?<![\\w$.-])([\\w$-]+\\.)*' ~ name ~ '(?![\\w$])') %}
-    {% endfor %}
-    {% set words = modules.re.sub(passed_over | join('|'), '__known', code.words) %}
-
-    {% for name in modules.re.findall('\\b(?:from|join) \\(*((?:[\\w$-]+\\.)+[\\w$]+)(?![\\w$.]| ?\\()', words) %}
-        {# A warehouse may also select from an array in a row, as in `join orders.items`. #}
-        {% set qualifier = modules.re.escape(name.split('.')[0]) %}
-        {% set is_alias = modules.re.search('(?<![\\w.])' ~ qualifier ~ '(?![\\w.])', words) %}
-        {% if not (is_alias and dbt_ingest.engine().distributed) %}
-            {% do return(name) %}
-        {% endif %}
-    {% endfor %}
-
-    {# A source may itself be files, and then `follows` has said what to do about it. #}
-    {% if not inputs.tables | selectattr('resource_type', 'eq', 'source') | list %}
-        {% if modules.re.search("\\b(from|join) ((read_\\w+|\\w+_scan) ?\\(|'')", words) %}
-            {% do return('files') %}
-        {% endif %}
-    {% endif %}
-    {% do return(none) %}
 {% endmacro %}

@@ -73,6 +73,27 @@ def test_a_pre_hook_of_a_rehearsal_writes_to_a_copy(project, after_a_trial):
     trio.assert_ids(project, 1, 2)
 
 
+@leaving_views
+@pytest.mark.parametrize("in_production_too", [False, True])
+def test_a_rehearsal_with_a_pre_hook_swaps_columns_once(project, in_production_too):
+    source = project.create_source("src", "id int, a varchar, b varchar", [(1, "a", "b")])
+    config = {"materialized": "incremental_load", "unique_key": "id", "pre_hook": "select 1"}
+    build = ("run", "--select", "m", "--write-json", "--target-path", "production")
+    project.model("m", "select * from {src}", **config, meta={"watermark": "id"})
+    project.run(*build)
+    project.sql(f"delete from {source}")
+    meta = {"watermark": "id", "renamed_columns": {"a": "b", "b": "a"}}
+    project.model("m", "select id, b as a, a as b from {src}", **config, meta=meta)
+    if in_production_too:
+        project.run(*build)
+    ci = f"{project.schema}_ci"
+    project.set_profile(extra={"schema": ci})
+    project.run("clone", "--select", "m", "--state", "production")
+    for _ in range(2):
+        project.run("run", "--select", "m", *DEFER)
+        assert project.rows(f"{ci}.m", "a, b") == [("b", "a")]
+
+
 @pytest.mark.only("postgres", reason="only its views pass writes on")
 @pytest.mark.parametrize("defer", [DEFER, ()], ids=["deferring", "plain"])
 def test_no_hook_of_any_node_writes_through_a_clone(project, defer):

@@ -79,7 +79,7 @@
 
 {#
     A pre-hook may write to the model, as it does in production. So a clone that is a view first becomes a table of
-    its own. The side tables go first, as only the view says where they come from.
+    its own. The side tables go first, as only the view says where they come from. Returns the origin, or none.
 #}
 {% macro copy_clone(spec) %}
     {% set view = load_cached_relation(spec.target) %}
@@ -110,6 +110,7 @@
         }, {}) %}
     {% endif %}
     {% do dbt_ingest.replace_view_by_table(spec.name, spec.target, 'select * from ' ~ dbt_ingest.all_rows(origin)) %}
+    {% do return(origin) %}
 {% endmacro %}
 
 

@@ -1,5 +1,4 @@
 {% macro run_pre_hooks(spec) %}
-    {% do dbt_ingest.copy_clone(spec) %}
     {% do dbt_ingest.run_outer_hooks(pre_hooks) %}
     {% do dbt_ingest.open_ledger(spec.name, spec.target) %}
     {% do run_hooks(pre_hooks, inside_transaction=true) %}

@@ -63,8 +63,9 @@
 
 {# The state that tells what the stored columns mean. A clone's are its origin's, until a load begins on them. #}
 {% macro rename_state(spec, facts) %}
-    {% if facts.origin and not facts.cursor.state.renaming %}
-        {% do return(dbt_ingest.open_ledger(spec.name, facts.origin, lock=false).state) %}
+    {% set origin = facts.origin or spec.copied_from %}
+    {% if origin and not facts.cursor.state.renaming %}
+        {% do return(dbt_ingest.open_ledger(spec.name, origin, lock=false).state) %}
     {% endif %}
     {% do return(facts.cursor.state) %}
 {% endmacro %}

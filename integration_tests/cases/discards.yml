@@ -25,6 +25,20 @@ cases:
     runs:
       - add: [[1, a, 1, I, 1], [1, null, 2, U, 2]]
       - {sql: "delete from {src}; drop table {this}", add: [[1, null, 4, U, 3]], rows: [[1, a]]}
+  a_dropped_history_reads_its_events_anew:
+    config: {meta: {scd_type: 2, on_tie: fail}}
+    runs:
+      - add: [[1, a, 1, I, 1], [1, b, 2, U, 2], [2, c, 3, I, 2]]
+      - sql: delete from {src} where seq = 1; drop table {this}
+        model: select id, upper(v) as v, seq, op, loaded from {src}
+        rows: [[1, a], [1, B], [2, C]]
+      - {sql: "update {src} set v = 'Aa' where id = 2; drop table {this}", rows: [[1, a], [1, B], [2, AA]]}
+  a_dropped_history_takes_a_new_type_while_the_feed_is_whole:
+    config: *history
+    runs:
+      - add: [[1, a, 1, I, 1], [1, bb, 2, U, 2]]
+      - {sql: "drop table {this}", model: "select id, length(v) as v, seq, op, loaded from {src}", rows: [[1, 1], [1, 2]]}
+      - {sql: "delete from {src} where seq = 1; drop table {this}", model: "select * from {src}", fails: no longer has}
   a_backfill_does_not_make_a_dropped_table_ready:
     runs:
       - add: [[1, a, 1, I, 1], [2, b, 2, I, 2], [3, null, 5, D, 3]]
@@ -123,3 +137,24 @@ cases:
       - add: [[1, a, 1, I, 1], [2, b, 2, I, 2], [3, c, 3, I, 3]]
       - {model: "select id, upper(v) as v, loaded from {src}", args: [--full-refresh], rows: &upper [[1, A], [2, B], [3, C]]}
       - {sql: "delete from {src} where id = 3", model: "select * from {src}", args: [--full-refresh], fails: would lose 1 row, rows: *upper}
+  a_keyless_model_gains_a_key:
+    config: *keyless
+    runs:
+      - add: [[1, a, 1, I, 1], [1, b, 2, I, 2], [2, c, 3, I, 3]]
+      - {sql: "delete from {src} where v = 'b'", config: {unique_key: id}, args: [--full-refresh], fails: only an older version of 1}
+      - {add: [[1, b, 2, I, 2]], args: [--full-refresh], rows: [[1, b], [2, c]]}
+  a_keyless_refresh_names_the_setting_for_a_load_time:
+    config: *keyless
+    model: select *, '{{ invocation_id }}' as run_id from {src}
+    runs:
+      - add: [[1, a, 1, I, 1], [2, b, 2, I, 2]]
+      - {args: [--full-refresh], fails: ignore_changes}
+      - {config: {meta: {ignore_changes: run_id}}, args: [--full-refresh], rows: [[1, a], [2, b]]}
+  a_reset_takes_a_partition_that_came_again:
+    config: {materialized: incremental_load, unique_key: null, meta: {sequence_by: null, operation: null, replace_by: seq}}
+    runs:
+      - add: [[1, a, 1, I, 1], [2, b, 2, I, 2], [3, c, 2, I, 2], [4, d, 2, I, 2]]
+      - {sql: "update {src} set v = 'e', loaded = 3 where id = 2", args: [--full-refresh], rows: [[1, a], [2, e], [3, c], [4, d]]}
+      - {sql: "update {src} set v = 'f', loaded = 4 where id = 2", rewind: 1, rows: &parts [[1, a], [2, f], [3, c], [4, d]]}
+      - {sql: "delete from {src} where id = 3", args: [--full-refresh], fails: would lose 1 row, rows: *parts}
+      - {sql: "delete from {src} where id > 1", add: [[5, g, 2, I, 5]], args: [--full-refresh], fails: would lose 3 rows, rows: *parts}

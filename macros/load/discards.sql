@@ -95,12 +95,14 @@
 {% macro guard_rekeyed_rows(plan, batch) %}
     {% set identity = dbt_ingest.stored_identity(plan) %}
     {% set stored, rows = plan.stored, dbt_ingest.rows_of(plan.stored) ~ ' as __stored' %}
-    {% if not plan.settings.detect_deletes
-        and dbt_ingest.shared_columns(plan, stored.columns, identity.key + identity.version) %}
-        {% set lost = dbt_ingest.count_outdated(plan, batch, stored, rows, identity) %}
-        {% if lost %}
-            {% do dbt_ingest.guard(plan, 'the source has only an older version of %s, which a new key or order would'
-                ' go back to.' % dbt_ingest.counted(lost, 'stored row'), dbt_ingest.discard_advice()) %}
-        {% endif %}
+    {% set key = identity.key or dbt_ingest.ids_of(plan.key) %}
+    {% if plan.settings.detect_deletes
+        or not dbt_ingest.shared_columns(plan, stored.columns, key + identity.version) %}
+        {% do return(none) %}
+    {% endif %}
+    {% set lost = dbt_ingest.count_outdated(plan, batch, stored, rows, dict(identity, key=key)) %}
+    {% if lost %}
+        {% do dbt_ingest.guard(plan, 'the source has only an older version of %s, which a new key or order would'
+            ' go back to.' % dbt_ingest.counted(lost, 'stored row'), dbt_ingest.discard_advice()) %}
     {% endif %}
 {% endmacro %}

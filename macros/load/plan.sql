@@ -81,6 +81,12 @@
 {% endmacro %}
 
 
+{# Whether the table is built from a source that may read otherwise than when its events were stored. #}
+{% macro reads_anew(plan) %}
+    {% do return(plan.refresh or plan.prior.table_lost is true) %}
+{% endmacro %}
+
+
 {# The model's columns that each of these settings names, as lists. #}
 {% macro named_columns(spec, columns, settings) %}
     {% set named = {} %}

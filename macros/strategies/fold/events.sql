@@ -39,7 +39,7 @@
         select * from {{ dbt_ingest.known_events_sql(log, scope) }} as __held
         where not ({{ batch.void ~ ' and ' ~ dbt_ingest.arrived_event_sql(plan) if batch.void else 'false' }})
         {#- Under new code, a rejected event is the stored one as it now reads. #}
-        {%- if plan.refresh and not plan.same_code %}
+        {%- if dbt_ingest.reads_anew(plan) and not plan.same_code %}
             and not exists (
                 select 1 from {{ batch.relation }} as __fresh
                 where __fresh.__ingest_reasons is not null and __fresh.__ingest_kind = __held._ingest_kind

@@ -37,6 +37,19 @@
 {% macro default__ingest_close_side_tables(name, target) %}{% endmacro %}
 
 
+{# What the ledger keeps of a load's error. The ledger stays open, and an error may quote a hidden row. #}
+{% macro recorded_error(target, message) %}
+    {% if adapter.dispatch('ingest_is_restricted', 'dbt_ingest')(target) %}
+        {% do return("The error is only in dbt's log, as it may quote a row that the model hides.") %}
+    {% endif %}
+    {% do return(modules.re.sub('(?s)\\s*> in macro .*', '', message)[:2000]) %}
+{% endmacro %}
+
+{% macro default__ingest_is_restricted(target) %}
+    {% do return(false) %}
+{% endmacro %}
+
+
 {# The names of the tables that hold a model's rows beside it, in lower case. A long name is cut and given a hash. #}
 {% macro side_table_pattern(target) %}
     {% set whole = modules.re.escape(target.identifier | lower) %}

@@ -62,6 +62,16 @@
 {%- endmacro %}
 
 
+{% macro postgres__ingest_is_restricted(target) %}
+    {% set rows -%}
+        pg_class as c
+        inner join pg_class as live on live.oid = {{ dbt_ingest.postgres_live_oid_sql() }}
+        where c.oid = {{ dbt_ingest.postgres_oid_sql(target) }} and {{ dbt_ingest.postgres_restricted_sql() }}
+    {%- endset %}
+    {% do return(dbt_ingest.has_rows(rows)) %}
+{% endmacro %}
+
+
 {# Whether row security applies to dbt's own role on `live`, with no policy that plainly lets it see every row. #}
 {% macro postgres_hides_rows_from_us_sql() -%}
     (row_security_active(live.oid) and not (

@@ -78,7 +78,7 @@
 {% endmacro %}
 
 
-{# The select `sql`, which fails once the load is superseded. A cast is the way to raise an error that all engines have. #}
+{# The select `sql`, which fails once the load is superseded. Every engine can raise an error by a cast. #}
 {% macro fenced_sql(plan, sql) -%}
     {% if not (sql and dbt_ingest.needs_fence()) -%}
         {% do return(sql) -%}

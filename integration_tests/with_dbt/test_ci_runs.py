@@ -100,7 +100,7 @@ def test_no_hook_of_any_node_writes_through_a_clone(project, defer):
     project.model("stock", "select 1 as id", materialized="incremental")
     in_production(project)
     project.run("clone", "--state", "production")
-    cloned = [*trio.NAMES, "stock"] if defer else trio.NAMES
+    cloned = [*trio.NAMES, "stock"]
     for name in cloned:
         wipe = f"delete from {{{{ ref('{name}') }}}}"
         project.model(f"after_{name}", "select 1 as id", materialized="table", post_hook=wipe)
@@ -109,6 +109,29 @@ def test_no_hook_of_any_node_writes_through_a_clone(project, defer):
         assert "cannot delete from view" in run[f"after_{name}"].message
     trio.assert_ids(project, 1, 2)
     assert project.rows("stock") == [(1,)]
+
+
+@pytest.mark.only("postgres", reason="only its views pass writes on")
+def test_a_model_that_takes_over_a_snapshot_does_not_write_through_its_clone(project):
+    project.create_source("src", "id int", [(1,)])
+    config = {"unique_key": "id", "strategy": "check", "check_cols": "all"}
+    snapshot = {"name": "m", "relation": "source('raw', 'src')", "config": config}
+    project.write("snapshots/m.yml", {"snapshots": [snapshot]})
+    project.run("snapshot", "--write-json", "--target-path", "production")
+    project.set_profile(extra={"schema": f"{project.schema}_ci"})
+    project.run("clone", "--select", "m", "--state", "production")
+    (project.root / "snapshots/m.yml").unlink()
+    project.model(
+        "m",
+        "select *, {{ snapshot_get_time() }} as seen_at from {src}",
+        materialized="cdc_merge",
+        unique_key="id",
+        pre_hook="delete from {{ this }}",
+        meta={"snapshot_by": "seen_at", "scd_type": 2},
+    )
+    run = project.run("run", "--select", "m", *DEFER, ok=False)
+    assert "cannot delete from view" in run["m"].message
+    assert project.rows("m", "id") == [(1,)]
 
 
 @pytest.mark.only("postgres", reason="only its views pass writes on")

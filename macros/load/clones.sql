@@ -119,12 +119,26 @@
     {% set views = dbt_ingest.writable_views() %}
     {% for node in dbt_ingest.built_nodes() if (node.schema | lower, node.alias | lower) in views %}
         {% set view = dbt_ingest.node_relation(node).incorporate(type='view') %}
-        {% set source = dbt_ingest.viewed_relation(view) %}
-        {% set deferred = dbt_ingest.deferred_relation(node) %}
-        {% if source and deferred and dbt_ingest.place_of(source) == dbt_ingest.place_of(deferred) %}
-            {% do dbt_ingest.seal_view(view) %}
-        {% elif dbt_ingest.is_ingest_node(node) and dbt_ingest.is_origin(dbt_ingest.dataset_name(node), view, source) %}
+        {% if dbt_ingest.is_cloned_view(node, view) %}
             {% do dbt_ingest.seal_view(view) %}
         {% endif %}
     {% endfor %}
+{% endmacro %}
+
+
+{% macro is_cloned_view(node, view) %}
+    {% set source = dbt_ingest.viewed_relation(view) %}
+    {% set deferred = dbt_ingest.deferred_relation(node) %}
+    {% if not source %}
+        {% do return(false) %}
+    {% elif deferred and dbt_ingest.place_of(source) == dbt_ingest.place_of(deferred) %}
+        {% do return(true) %}
+    {% endif %}
+    {# A model that is a view may well select from a table of its own name. #}
+    {% set tables = ['table', 'incremental', 'snapshot', 'seed'] + dbt_ingest.ingest_materializations() | list %}
+    {% if node.config.materialized in tables and source.identifier | lower == view.identifier | lower %}
+        {% do return(true) %}
+    {% endif %}
+    {% do return(dbt_ingest.is_ingest_node(node)
+        and dbt_ingest.is_origin(dbt_ingest.dataset_name(node), view, source)) %}
 {% endmacro %}

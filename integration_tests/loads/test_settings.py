@@ -34,6 +34,8 @@ ERRORS = [
     ("inc", {"meta": {"Detect-Deletes": True}}, ['mean "detect_deletes"']),
     ("inc", {"meta": {"scd_typ": 2}}, ['mean "scd_type"']),
     ("inc", {"unique_key": None, "unique_keys": "id"}, ['mean "unique_key"']),
+    ("cdc", {"meta": {"exclude_cols": ["v"]}}, ['mean "exclude_columns"']),
+    ("cdc", {"meta": {"watermark_column": "n"}}, ['mean "watermark"']),
     ("cdc", {"scd_tpye": 2}, ['mean "scd_type"']),
     ("inc", {"unique_key": None, "incremental_strategy": "insert_overwrite"}, ["replace_by"]),
     ("inc", {"meta": {"scd_type": 2}}, ["scd_type has no effect on incremental_load"]),

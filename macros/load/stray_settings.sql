@@ -25,7 +25,7 @@
     {% if value is none %}
         {% do return(none) %}
     {% elif key not in catalog %}
-        {% for setting in catalog | list + spec.settings | list if dbt_ingest.is_near_miss(key, setting) %}
+        {% for setting in catalog | list + spec.settings | list if dbt_ingest.resembles_setting(key, setting) %}
             {% do dbt_ingest.fail(spec.name, '"%s" is not a setting. Did you mean "%s"? Correct it, or give a key of'
                 ' your own a name that is less alike.' % (key, setting)) %}
         {% endfor %}
@@ -81,6 +81,16 @@
         {% do unused.update(unused.fromkeys(names.split(), text)) %}
     {% endfor %}
     {% do return(unused) %}
+{% endmacro %}
+
+
+{# Also with "columns" cut short or added, as in exclude_cols and watermark_column. #}
+{% macro resembles_setting(key, setting) %}
+    {% set stem = modules.re.sub('(?i)[-_ ]?col(umn)?s?$', '', key) %}
+    {% if stem != key and stem | lower in (setting, setting | replace('_columns', '')) %}
+        {% do return(true) %}
+    {% endif %}
+    {% do return(dbt_ingest.is_near_miss(key, setting)) %}
 {% endmacro %}
 
 

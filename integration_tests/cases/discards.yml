@@ -35,10 +35,13 @@ cases:
       - {sql: "update {src} set v = 'Aa' where id = 2; drop table {this}", rows: [[1, a], [1, B], [2, AA]]}
   a_dropped_history_takes_a_new_type_while_the_feed_is_whole:
     config: *history
-    runs:
+    runs: &retyped
       - add: [[1, a, 1, I, 1], [1, bb, 2, U, 2]]
       - {sql: "drop table {this}", model: "select id, length(v) as v, seq, op, loaded from {src}", rows: [[1, 1], [1, 2]]}
       - {sql: "delete from {src} where seq = 1; drop table {this}", model: "select * from {src}", fails: no longer has}
+  dropped_extracts_take_a_new_type_while_the_source_is_whole:
+    config: {meta: {scd_type: 2, snapshot_by: seq, sequence_by: null, operation: null}}
+    runs: *retyped
   a_backfill_does_not_make_a_dropped_table_ready:
     runs:
       - add: [[1, a, 1, I, 1], [2, b, 2, I, 2], [3, null, 5, D, 3]]

@@ -66,7 +66,8 @@ cases:
     runs:
       - add: [[1, a, 1, I, 1], [1, b, 2, U, 2]]
       - {sql: "delete from {src}; drop table {this}", args: [--empty], fails: would discard}
-      - {rows: [[1, a], [1, b]]}
+      - {config: {materialized: full_load, meta: {scd_type: null}}, args: [--empty], fails: would discard}
+      - {config: {materialized: cdc_merge, meta: {scd_type: 2}}, rows: [[1, a], [1, b]]}
   a_dropped_table_under_a_new_key_keeps_the_log:
     config: *history
     runs:

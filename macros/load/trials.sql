@@ -31,10 +31,14 @@
 {% endmacro %}
 
 
-{# The next real run replaces all that a trial has built, and with it the side tables that a real load left. #}
-{% macro refuse_trial_over_side_tables(spec, sides) %}
-    {% for suffix in ['__events', '__tombstones', '__quarantine']
-        if suffix in sides and dbt_ingest.has_rows(sides[suffix].relation) %}
+{#
+    The next real run replaces all that a trial has built, and with it the side tables that a real load left, even
+    those that the trial's own materialization does not read.
+#}
+{% macro refuse_trial_over_side_tables(spec) %}
+    {% set suffixes = ['__events', '__tombstones', '__quarantine'] %}
+    {% set sides = dbt_ingest.survey(dbt_ingest.own_relations(spec.target, suffixes), none).tables %}
+    {% for suffix in suffixes if suffix in sides and dbt_ingest.has_rows(sides[suffix].relation) %}
         {% do dbt_ingest.guard(spec, 'its table is gone, and a run with --%s would discard the rows of %s.'
             % (spec.trial, sides[suffix].relation), 'Run it once without --%s, or drop that table too.' % spec.trial) %}
     {% endfor %}

@@ -79,12 +79,13 @@ def test_a_refused_build_leaves_no_table(project):
     assert not [name for name in project.relations() if name.startswith(("cdc", "inc"))]
 
 
-def test_it_drops_the_tombstones_of_a_dropped_table(project):
+@pytest.mark.parametrize("forced", [False, True])
+def test_it_drops_the_tombstones_of_a_dropped_table_only_if_forced(project, forced):
     source = trio.create(project, 1)
     project.append("src", [(2, "", 5, "D")])
     project.run("run", "--select", "cdc")
     project.sql(f"drop table {project.relation('cdc')}; delete from {source} where id = 2")
-    project.run("run", "--select", "cdc")
+    project.run("run", "--select", "cdc", *(["--vars", "{ingest_force: [cdc]}"] if forced else []))
     trio.add(project, 2)
     project.run("run", "--select", "cdc")
-    assert project.rows("cdc", "id") == [(1,), (2,)]
+    assert project.rows("cdc", "id") == ([(1,), (2,)] if forced else [(1,)])

@@ -213,6 +213,25 @@ def test_the_key_of_unrelated_models_needs_their_names(project):
     assert project.rows("orders", "id") == [(1,), (2,)]
 
 
+@pytest.mark.parametrize("kind", ["keyless", "joined"])
+def test_an_id_from_another_source_needs_the_names_too(project, kind):
+    for name in ("src", "other"):
+        project.create_source(name, "id int, n int", [(1, 1), (2, 2)])
+    keyed = KINDS["merged"] | {"unique_key": "id"}
+    project.model("customers", "select * from {src}", **keyed)
+    sql = "select o.* from {{ source('raw', 'other') }} as o"
+    if kind == "joined":
+        project.model("orders", sql + " join {{ ref('customers') }} as c on c.n = o.n", **keyed)
+    else:
+        project.model("orders", sql, materialized="full_load")
+    project.run()
+    assert "customers and orders both have an id" in erase(project, match={"id": 2}, ok=False).log
+    assert project.rows("customers", "id") == [(1,), (2,)]
+    erase(project, match={"id": 2}, model="customers")
+    assert project.rows("customers", "id") == [(1,)]
+    assert project.rows("orders", "id") == [(1,), (2,)]
+
+
 @pytest.mark.only("duckdb", "warehouse", "ducklake", "spark", "iceberg", reason="they read files")
 def test_a_number_takes_only_the_lines_that_have_it_in_its_column(project, landing):
     lines = ["4,ann,1,too many", "9,eve,4,too many", "4", "8,has 4 cats"]
@@ -225,7 +244,7 @@ def test_a_number_takes_only_the_lines_that_have_it_in_its_column(project, landi
     load(project, ["files", "cdc"])
     before = project.rows("files__quarantine", "_ingest_text")
     assert (lines[1],) in before
-    report = erase(project, match={"id": 4}).log
+    report = erase(project, match={"id": 4}, model=["files", "cdc"]).log
     left = [row for row in before if not row[0].startswith("4")]
     assert project.rows("files__quarantine", "_ingest_text") == left != before
     assert project.rows("cdc__quarantine", "_error") == [(errors[1],), (errors[2],)]

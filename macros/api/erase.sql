@@ -2,11 +2,12 @@
     {% do dbt_ingest.require_operation('erase') %}
     {% set groups = dbt_ingest.read_matches('erase', match) %}
     {% set nodes = dbt_ingest.erasure_nodes('erase', model, {'dry_run': dry_run}, kwargs) %}
+    {% set listings = {} %}
     {% if model is none %}
         {% do dbt_ingest.refuse_shared_keys(nodes, groups) %}
+        {% do dbt_ingest.refuse_bare_id(nodes, groups, listings) %}
     {% endif %}
     {% do dbt_ingest.refuse_generated_matches(nodes, groups) %}
-    {% set listings = {} %}
     {% set obstacles = dbt_ingest.check_models(nodes, groups, model is not none, listings) %}
 
     {% set results = [] %}

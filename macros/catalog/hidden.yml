@@ -323,6 +323,7 @@ macros:
   - {name: default__ingest_instant_sql, config: *hidden}
   - {name: default__ingest_is_matched_sql, config: *hidden}
   - {name: default__ingest_is_record_sql, config: *hidden}
+  - {name: default__ingest_is_restricted, config: *hidden}
   - {name: default__ingest_json_field_sql, config: *hidden}
   - {name: default__ingest_json_fields_sql, config: *hidden}
   - {name: default__ingest_json_keys_sql, config: *hidden}
@@ -650,6 +651,7 @@ macros:
   - {name: forget_rule, config: *hidden}
   - {name: former_values_sql, config: *hidden}
   - {name: fresh_events_sql, config: *hidden}
+  - {name: from_items, config: *hidden}
   - {name: further_verdicts_sql, config: *hidden}
   - {name: gating_tests, config: *hidden}
   - {name: generated_names, config: *hidden}
@@ -757,12 +759,14 @@ macros:
   - {name: is_at, config: *hidden}
   - {name: is_blank_sql, config: *hidden}
   - {name: is_cast_from_text, config: *hidden}
+  - {name: is_cloned_view, config: *hidden}
   - {name: is_computable, config: *hidden}
   - {name: is_dataset_sql, config: *hidden}
   - {name: is_ingest_node, config: *hidden}
   - {name: is_kept_sql, config: *hidden}
   - {name: is_large, config: *hidden}
   - {name: is_listed_sql, config: *hidden}
+  - {name: is_local_name, config: *hidden}
   - {name: is_named, config: *hidden}
   - {name: is_near_miss, config: *hidden}
   - {name: is_new_image_sql, config: *hidden}
@@ -1040,6 +1044,7 @@ macros:
   - {name: postgres__ingest_engine, config: *hidden}
   - {name: postgres__ingest_find_relation, config: *hidden}
   - {name: postgres__ingest_function_definition, config: *hidden}
+  - {name: postgres__ingest_is_restricted, config: *hidden}
   - {name: postgres__ingest_layered_sql, config: *hidden}
   - {name: postgres__ingest_listed_values_sql, config: *hidden}
   - {name: postgres__ingest_literal, config: *hidden}
@@ -1129,6 +1134,7 @@ macros:
   - {name: readiness_sql, config: *hidden}
   - {name: readiness_verdict, config: *hidden}
   - {name: reading_sql, config: *hidden}
+  - {name: reads_anew, config: *hidden}
   - {name: reasons_sql, config: *hidden}
   - {name: rebuild_reason, config: *hidden}
   - {name: reconcile_options, config: *hidden}
@@ -1140,8 +1146,11 @@ macros:
   - {name: reconciling_load, config: *hidden}
   - {name: record_failure, config: *hidden}
   - {name: record_start, config: *hidden}
+  - {name: recorded_error, config: *hidden}
   - {name: redated_rows_sql, config: *hidden}
+  - {name: redelivered_partitions_sql, config: *hidden}
   - {name: refresh_views, config: *hidden}
+  - {name: refuse_bare_id, config: *hidden}
   - {name: refuse_feed_name, config: *hidden}
   - {name: refuse_file, config: *hidden}
   - {name: refuse_flattening, config: *hidden}
@@ -1212,6 +1221,7 @@ macros:
   - {name: require_operation, config: *hidden}
   - {name: require_rule_columns, config: *hidden}
   - {name: require_seedable_table, config: *hidden}
+  - {name: resembles_setting, config: *hidden}
   - {name: reset_logged, config: *hidden}
   - {name: reset_sql, config: *hidden}
   - {name: reset_writes, config: *hidden}
@@ -1361,6 +1371,7 @@ macros:
   - {name: some_files, config: *hidden}
   - {name: sort_keys_sql, config: *hidden}
   - {name: source_has_all_extracts, config: *hidden}
+  - {name: source_ids, config: *hidden}
   - {name: source_rows_sql, config: *hidden}
   - {name: source_side, config: *hidden}
   - {name: source_snapshot, config: *hidden}
@@ -1687,6 +1698,7 @@ macros:
   - {name: without_identity, config: *hidden}
   - {name: without_jinja, config: *hidden}
   - {name: without_qualify_sql, config: *hidden}
+  - {name: without_relations, config: *hidden}
   - {name: without_truncates, config: *hidden}
   - {name: witnesses, config: *hidden}
   - {name: work_due, config: *hidden}

@@ -14,7 +14,7 @@ ENGINES := .venv-engines
 SPARK_JARS := .cache/spark-jars
 QUEUES := .venv-queues
 KAFKA_JARS := .cache/kafka-jars
-PYTHON_SOURCE = $(shell find src examples benchmarks integration_tests/comparison -name '*.py' ! -name 'test_*')
+PYTHON_SOURCE = $(shell find src examples benchmarks integration_tests/comparison integration_tests/lint -name '*.py' ! -name 'test_*')
 
 export DO_NOT_TRACK := 1
 

@@ -9,6 +9,9 @@ from dbt_ingest import run_vars
 from dbt_ingest.project import Project
 from harness import package
 
+pytestmark = pytest.mark.skip_on("dbt2", reason="dbt 2 takes all vars on the command line")
+
+DBT_1 = Path(sys.executable).with_name("dbt")
 RANGE = ("--from", "1", "--to", "3", "--step", "1")
 # dbt logs this as it parses the model, and not when it takes the model from its partial parse.
 WITNESS = "{% if not execute %}{{ log('the witness is parsed', info=true) }}{% endif %} select 1 a"
@@ -67,8 +70,7 @@ def test_dbt_retry_repeats_a_failed_chunk_as_a_backfill(project, start_on):
 
 
 @pytest.fixture
-def root(tmp_path, monkeypatch):
-    monkeypatch.setenv("DBT_INGEST_DBT", str(Path(sys.executable).with_name("dbt")))
+def root(tmp_path):
     (tmp_path / "dbt_project.yml").write_text("{name: shop, macro-paths: [lib]}")
     package.link_into(tmp_path)
     assert run_vars.obstacle(Project(tmp_path, tmp_path)) is None
@@ -84,8 +86,6 @@ def root(tmp_path, monkeypatch):
         ({"profiles.yml": "query_tag: {{ var('ingest_trigger_id') }}"}, "profiles.yml mentions"),
         ({"dbt_project.yml": "query-comment: \"{{ var('ingest_trigger_id') }}\""}, "mentions"),
         ({"dbt_project.yml": "model-paths: ['{{ target.name }}']"}, "not a plain path"),
-        ({"dbt_project.yml": "packages-install-path: elsewhere"}, "older than this command"),
-        ({"dbt_project.yml": "{"}, "while parsing"),
         (
             {
                 "dbt_packages/audit/dbt_project.yml": "name: audit",
@@ -102,13 +102,12 @@ def test_whatever_might_miss_the_vars_keeps_them_on_the_command_line(root, files
     assert reason in run_vars.obstacle(Project(root, root))
 
 
-def test_so_does_a_package_that_ignores_the_environment(root):
-    (root / "dbt_packages/dbt_ingest/macros").unlink()
-    assert "older than this command" in run_vars.obstacle(Project(root, root))
-
-
-def test_so_does_a_wrapper_around_dbt(root, monkeypatch):
-    (root / "wrapper").write_text('#!/bin/sh\nexec env -i dbt "$@"\n')
-    (root / "wrapper").chmod(0o755)
-    monkeypatch.setenv("DBT_INGEST_DBT", str(root / "wrapper"))
-    assert "not dbt's own script" in run_vars.obstacle(Project(root, root))
+def test_a_wrapper_that_drops_the_environment_still_backfills(project, start, tmp_path):
+    orders(project)
+    project.database.disconnect()
+    wrapper = tmp_path / "wrapper"
+    wrapper.write_text(f'#!/bin/sh\nexec env -u {run_vars.VARIABLE} "{DBT_1}" "$@"\n')
+    wrapper.chmod(0o755)
+    command = ("backfill", "orders", "--from", "1", "--to", "2", "--step", "1")
+    start(*command, cwd=project.root, DBT_INGEST_DBT=str(wrapper)).ends()
+    assert project.rows("orders") == [(1,)]

@@ -7,26 +7,28 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from dbt_ingest import run_vars
-from dbt_ingest.dbt_log import Report
+from dbt_ingest import run_results, run_vars
 from dbt_ingest.errors import Failure, Mistake
 from dbt_ingest.locks import locked
+from dbt_ingest.outcome import Outcome
 from dbt_ingest.output import note
-from dbt_ingest.project import Project
+from dbt_ingest.project import Project, dbt_executable, is_dbt_1_script
 from dbt_ingest.stop import STOP, TICK
 
-# Given as flags, so that no setting in the environment or the project hides the log from us.
+# Given as flags, so that no setting in the environment or the project hides the output from us.
 _FLAGS = [
-    *("--log-format", "json", "--log-level", "info", "--no-quiet", "--print"),
-    *("--no-use-colors", "--no-send-anonymous-usage-stats"),
+    *("--log-format", "json", "--log-level", "info", "--no-quiet"),
+    "--no-send-anonymous-usage-stats",
 ]
+# These could hide an answer. They are left out of dbt's environment, as dbt 2 warns of --print.
+_PRINT_SWITCHES = ("DBT_PRINT", "DBT_NO_PRINT", "DBT_ENGINE_PRINT", "DBT_ENGINE_NO_PRINT")
 # Under the 10 seconds that Docker allows between SIGTERM and SIGKILL.
 _GRACE = 8.0
 PATIENCE = 60.0
@@ -34,36 +36,49 @@ PATIENCE = 60.0
 
 def load(
     project: Project, arguments: list[str], variables: dict[str, Any], *, echo: bool = True
-) -> Report:
+) -> Outcome:
     """Runs `dbt build` or `dbt run`, never beside another that we started on this project."""
     taken = "Waiting for another dbt-ingest run on this project to end."
-    with (
-        locked(project.state_dir() / "run.lock", taken, wait=True) as lock,
-        _passing(project, arguments, variables) as (command, environment),
-    ):
-        # dbt inherits the lock, so one that outlives a kill -9 of ours still keeps others out.
-        run = partial(_run, command, echo=echo, inherit=(lock,), environment=environment)
-        report = _when_free(run, PATIENCE)
-    if report.selected_nothing:
+    with locked(project.state_dir() / "run.lock", taken, wait=True) as lock:
+        outcome = _when_free(lambda: _build(project, arguments, variables, echo, lock), PATIENCE)
+    if outcome.selected_nothing:
         raise Mistake(f"`dbt {' '.join(arguments)}` selects nothing. Try the selector in `dbt ls`.")
-    return report
+    return outcome
 
 
-@contextmanager
-def _passing(
-    project: Project, arguments: list[str], variables: dict[str, Any]
-) -> Iterator[tuple[list[str], dict[str, str]]]:
-    """The command and the environment that give dbt these vars."""
+def _build(
+    project: Project, arguments: list[str], variables: dict[str, Any], echo: bool, lock: int
+) -> Outcome:
+    in_environment = _vars_for_environment(project, variables)
+    # The macros prefer --vars, so a value there would hide the run's own.
+    on_command_line = {
+        name: value
+        for name, value in (project.variables | variables).items()
+        if name not in in_environment
+    }
+    file = run_results.location(project)
+    artifacts = ["--write-json", "--target-path", str(file.parent)]
+    outcome = _run(
+        replace(project, variables=on_command_line).command([*arguments, *artifacts]),
+        echo=echo,
+        # dbt inherits the lock, so one that outlives a kill -9 of ours still keeps others out.
+        inherit=(lock,),
+        environment={run_vars.VARIABLE: json.dumps(in_environment)},
+    )
+    outcome.results = run_results.read(file, outcome.invocation_id)
+    if outcome.results and in_environment and not outcome.ok:
+        run_results.add_vars(file, in_environment)
+    return outcome
+
+
+def _vars_for_environment(project: Project, variables: dict[str, Any]) -> dict[str, Any]:
+    # dbt 2 parses fast enough, and a wrapper such as `docker run` may not hand the environment on.
+    if not is_dbt_1_script(dbt_executable()):
+        return {}
     if reason := run_vars.obstacle(project):
         _note_once(f"dbt parses the whole project for each run, because {reason}.")
-        yield project.command(arguments, variables), {}
-        return
-    own = {name: value for name, value in variables.items() if name in run_vars.NAMES}
-    # The macros prefer --vars, so a value there would hide the run's own.
-    rest = {name: each for name, each in (project.variables | variables).items() if name not in own}
-    command = replace(project, variables=rest).command(arguments, {})
-    with run_vars.kept_for_retry(project, own):
-        yield command, {run_vars.VARIABLE: json.dumps(own)}
+        return {}
+    return {name: value for name, value in variables.items() if name in run_vars.NAMES}
 
 
 _note_once = cache(note)
@@ -76,51 +91,56 @@ def operate(
     *,
     patience: float = PATIENCE,
     limit: float = math.inf,
-) -> Report:
+) -> Outcome:
     """Runs one of the package's read-only operations, for `limit` seconds at most."""
     given = json.dumps({key: value for key, value in arguments.items() if value is not None})
     # Without artifacts, as these would replace those of the last build.
     operation = ["run-operation", f"dbt_ingest.{name}", "--args", given, "--no-write-json"]
-    return _when_free(lambda: _run(project.command(operation, {}), limit=limit), patience)
+    return _when_free(lambda: _run(project.command(operation), limit=limit), patience)
 
 
-def ask(project: Project, name: str, arguments: dict[str, Any]) -> Any:
-    """The JSON that an operation prints."""
-    report = operate(project, name, arguments)
-    require_success(report)
-    if (answer := report.answer()) is None:
-        raise Mistake(f"dbt_ingest.{name} printed no JSON. Match the package's version to ours.")
-    return answer
+def ask(project: Project, name: str, arguments: dict[str, Any]) -> str:
+    """What an operation prints."""
+    return _answer(operate(project, name, arguments))
+
+
+def ask_inline(project: Project, jinja: str) -> str:
+    """What Jinja of ours prints in the project. It may hold rows, so its log is thrown away."""
+    with tempfile.TemporaryDirectory() as logs:
+        arguments = ["compile", "--inline", jinja, "--no-write-json", "--log-path", logs]
+        return _answer(_when_free(lambda: _run(project.command(arguments)), PATIENCE))
+
+
+def _answer(outcome: Outcome) -> str:
+    """A macro can hand data over only by printing it. Others may print first, as dbt parses."""
+    require_success(outcome)
+    if not outcome.last_printed:
+        raise Mistake("dbt printed no answer. Check that DBT_INGEST_DBT passes dbt's output on.")
+    return outcome.last_printed
 
 
 def compiled_sql(project: Project, selector: str) -> dict[str, str]:
     """The SQL of the selected models, by name. The project's own artifacts stay as they are."""
     with tempfile.TemporaryDirectory() as folder:
         arguments = ["compile", "--select", selector, "--indirect-selection", "empty"]
-        command = project.command([*arguments, "--write-json", "--target-path", folder], {})
+        command = project.command([*arguments, "--write-json", "--target-path", folder])
         require_success(_when_free(lambda: _run(command), PATIENCE))
         nodes = json.loads(Path(folder, "manifest.json").read_bytes())["nodes"].values()
     compiled = (node for node in nodes if node.get("compiled_code"))
     return {node["unique_id"].split(".", 2)[2]: node["compiled_code"] for node in compiled}
 
 
-def compile_inline(project: Project, jinja: str) -> Report:
-    """Runs Jinja of ours in the project. What it prints may hold rows, so no log file gets it."""
-    arguments = ["compile", "--inline", jinja, "--no-write-json", "--log-level-file", "none"]
-    return _when_free(lambda: _run(project.command(arguments, {})), PATIENCE)
+def require_success(outcome: Outcome) -> None:
+    if not outcome.ok:
+        raise (Failure if outcome.busy else Mistake)(outcome.problem)
 
 
-def require_success(report: Report) -> None:
-    if not report.ok:
-        raise (Failure if report.busy else Mistake)(report.problem)
-
-
-def _when_free(run: Callable[[], Report], patience: float) -> Report:
+def _when_free(run: Callable[[], Outcome], patience: float) -> Outcome:
     end = time.monotonic() + patience
-    while (report := run()).busy and time.monotonic() < end:
+    while (outcome := run()).busy and time.monotonic() < end:
         note("Another process has the DuckDB file open. Trying again.")
         STOP.sleep(2)
-    return report
+    return outcome
 
 
 def _run(
@@ -130,9 +150,10 @@ def _run(
     inherit: tuple[int, ...] = (),
     environment: dict[str, str] | None = None,
     limit: float = math.inf,
-) -> Report:
+) -> Outcome:
     STOP.check()
-    report, end = Report(), time.monotonic() + limit
+    outcome, end = Outcome(), time.monotonic() + limit
+    inherited = {name: value for name, value in os.environ.items() if name not in _PRINT_SWITCHES}
     # A file, not a pipe, so that dbt can finish its work even if we are killed.
     with tempfile.NamedTemporaryFile() as sink, open(sink.name, "rb") as log:  # noqa: PTH123
         process = subprocess.Popen(
@@ -140,27 +161,27 @@ def _run(
             stdin=subprocess.DEVNULL,
             stdout=sink,
             stderr=sink,
-            env=os.environ | (environment or {}),
+            env=inherited | (environment or {}),
             pass_fds=inherit,
             start_new_session=True,  # or Ctrl-C would reach dbt twice
         )
         try:
             unfinished = b""
-            while report.exit_code is None:
+            while outcome.exit_code is None:
                 with suppress(subprocess.TimeoutExpired):
-                    report.exit_code = process.wait(TICK)
-                ending = b"" if report.exit_code is None else b"\n"
+                    outcome.exit_code = process.wait(TICK)
+                ending = b"" if outcome.exit_code is None else b"\n"
                 *lines, unfinished = (unfinished + log.read() + ending).split(b"\n")
                 for line in lines:
-                    if (shown := report.read(line.decode(errors="replace"))) and echo:
+                    if (shown := outcome.hear(line.decode(errors="replace"))) and echo:
                         note(shown)
-                if not report.ok:
+                if not outcome.ok:
                     STOP.check()
-                if report.exit_code is None and time.monotonic() > end:
+                if outcome.exit_code is None and time.monotonic() > end:
                     raise Failure(f"dbt gave no answer in {limit:.0f} s.")
         finally:
             _end(process)
-    return report
+    return outcome
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:

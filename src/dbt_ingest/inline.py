@@ -2,41 +2,35 @@
 
 import json
 from importlib.resources import files
+from string import Template
 from typing import Any
 
 from dbt_ingest import dbt
 from dbt_ingest.errors import Mistake
 from dbt_ingest.project import Project
 
-_TAG = "dbt-ingest answer: "
 # Linux takes 128 kB in one argument.
 _ROOM = 100_000
-_FRAME = """
-{%% if execute %%}
-{%% if dbt_ingest is not defined or dbt_ingest.statuses is not defined %%}
-    {%% do print('%(tag)s"no package"') %%}
-{%% else %%}
-    {%% set request = fromjson(%(request)s) %%}
-    {%% set answers = [] %%}
-    {%% set answer = answers.append %%}
-    %(body)s
-    {%% for each in answers %%}{%% do print('%(tag)s' ~ tojson(each)) %%}{%% endfor %%}
-{%% endif %%}
-{%% endif %%}
-"""
+_FRAME = Template("""
+{% if execute and dbt_ingest is defined %}
+    {% set request = fromjson($request) %}
+    {% set answers = [] %}
+    $script
+    {% do print(tojson(answers)) %}
+{% elif execute %}
+    {% do print('null') %}
+{% endif %}
+""")
 
 
 def ask(project: Project, script: str, request: Any) -> list[Any]:
-    """Runs a file of this package, which reads `request`, and returns all it gave to `answer`."""
-    body = files("dbt_ingest").joinpath(script).read_text(encoding="utf-8")
-    jinja = _FRAME % {"tag": _TAG, "request": _encoded(request), "body": body}
-    report = dbt.compile_inline(project, jinja)
-    dbt.require_success(report)
-    lines = [line.removeprefix(_TAG) for line in report.printed if line.startswith(_TAG)]
-    answers = [json.loads(line) for line in lines]
-    if answers == ["no package"]:
+    """Runs a file of this package, which reads `request`, and returns what it put in `answers`."""
+    text = files("dbt_ingest").joinpath(script).read_text(encoding="utf-8")
+    jinja = _FRAME.substitute(request=_encoded(request), script=text)
+    answers: list[Any] | None = json.loads(dbt.ask_inline(project, jinja))
+    if answers is None:
         raise Mistake(
-            "This project lacks the dbt package dbt_ingest, or has one older than this command. "
+            "This project lacks the dbt package dbt_ingest. "
             "Add it to packages.yml, and run `dbt deps`."
         )
     return answers

@@ -44,16 +44,35 @@ class Project:
 
     def setting(self, name: str, default: Any) -> Any:
         """A key of dbt_project.yml, with any Jinja in it unrendered."""
-        return yaml.safe_load((self.root / "dbt_project.yml").read_bytes()).get(name, default)
+        try:
+            settings = yaml.safe_load((self.root / "dbt_project.yml").read_bytes())
+        except (OSError, yaml.YAMLError):
+            return default  # dbt will say what is wrong with the file
+        if not isinstance(settings, dict):
+            return default
+        return settings.get(name) or default
 
-    def command(self, arguments: list[str], variables: dict[str, Any]) -> list[str]:
+    def folders(self, name: str, default: str) -> list[Path]:
+        """The folders of a setting such as `model-paths`."""
+        given = self.setting(name, default)
+        return [self.root / str(each) for each in (given if isinstance(given, list) else [given])]
+
+    def packages_dir(self) -> Path:
+        return self.root / str(self.setting("packages-install-path", "dbt_packages"))
+
+    def other_packages(self) -> list["Project"]:
+        """The installed packages, less dbt_ingest."""
+        packages = [Project(file.parent) for file in self.packages_dir().glob("*/dbt_project.yml")]
+        return [package for package in packages if package.setting("name", "") != "dbt_ingest"]
+
+    def command(self, arguments: list[str]) -> list[str]:
         command = [dbt_executable(), *arguments, "--project-dir", str(self.root)]
         if self.profiles_dir:
             command += ["--profiles-dir", str(self.profiles_dir)]
         if self.target:
             command += ["--target", self.target]
-        if merged := self.variables | variables:
-            command += ["--vars", json.dumps(merged, default=str, ensure_ascii=False)]
+        if self.variables:
+            command += ["--vars", json.dumps(self.variables, default=str, ensure_ascii=False)]
         return command
 
 
@@ -75,6 +94,12 @@ def dbt_executable() -> str:
             "or set DBT_INGEST_DBT to the path of dbt."
         )
     return found
+
+
+def is_dbt_1_script(program: str) -> bool:
+    """Whether it is the script that dbt-core 1 installs, and neither dbt 2 nor a wrapper."""
+    with Path(program).open("rb") as script:
+        return b"from dbt.cli.main import" in script.read(4096)
 
 
 def _parse_variables(text: str | None) -> dict[str, Any]:

@@ -1,3 +1,4 @@
+import json
 from typing import Annotated, Any
 
 import typer
@@ -45,7 +46,7 @@ def backfill(
     """
     chunks = cut(start, end, step)
     project = Project.locate(project_dir, profiles_dir, target, variables)
-    history = dbt.ask(project, "backfill_history", {"model": model})
+    history = json.loads(dbt.ask(project, "backfill_history", {"model": model}))
     to_load = chunks if restart else resume.remaining(chunks, history["loads"])
     done = len(chunks) - len(to_load)
     if not to_load:
@@ -71,12 +72,12 @@ def backfill(
 def _load(project: Project, history: dict[str, Any], chunk: Chunk, trigger_id: str) -> str:
     request = {"from": chunk.start, "to": chunk.end, "models": [history["dataset"]]}
     variables = {"ingest_backfill": request, "ingest_trigger_id": trigger_id}
-    report = dbt.load(project, ["run", "--select", history["selector"]], variables, echo=False)
-    for warning in report.warnings:
+    outcome = dbt.load(project, ["run", "--select", history["selector"]], variables, echo=False)
+    for warning in outcome.warnings:
         note(warning)
-    if not report.ok:
-        raise Failure(f"Chunk {chunk} failed, and a new call resumes there: {report.problem}")
-    return report.result_line
+    if not outcome.ok:
+        raise Failure(f"Chunk {chunk} failed, and a new call resumes there: {outcome.problem}")
+    return " ".join(node.summary for node in outcome.nodes)
 
 
 def _progress_bar() -> progress.Progress:

@@ -88,5 +88,5 @@ def _lines(step: Step, verdict: str, width: int) -> list[str]:
 
 
 def _holds_models(project: Project, folder: Path) -> bool:
-    paths = project.setting("model-paths", ["models"])
-    return any(folder.resolve().is_relative_to((project.root / path).resolve()) for path in paths)
+    paths = project.folders("model-paths", "models")
+    return any(folder.resolve().is_relative_to(path.resolve()) for path in paths)

@@ -37,17 +37,15 @@ def status(
     Example: `dbt-ingest status --problems --since 12h`
     """
     project = Project.locate(project_dir, profiles_dir, target, variables)
-    # What is not asked for is left out, so that an older package still answers.
-    arguments = {"model": model, "problems": problems or None, "since": spelt_out(since)}
+    arguments = {"model": model, "problems": problems, "since": spelt_out(since)}
     if as_json:
-        reports = dbt.ask(project, "status", arguments | {"format": "json"})
+        reports = json.loads(dbt.ask(project, "status", arguments | {"format": "json"}))
         print(json.dumps(reports, indent=2))
         listed = bool(reports)
     else:
-        report = dbt.operate(project, "status", arguments)
-        dbt.require_success(report)
-        print(*report.printed[-1:])
-        listed = report.printed[-1:] != ["No problems."]
+        text = dbt.ask(project, "status", arguments)
+        print(text)
+        listed = text != "No problems."
     if problems and listed:
         raise typer.Exit(Failure.exit_code)
 

@@ -56,15 +56,15 @@ def _wait_for(project: Project, arguments: dict[str, Any], end: float, interval:
     answered, last = False, ""
     while True:
         limit = max(end - time.monotonic(), 0) + _OVERTIME
-        report = dbt.operate(project, "check_ready", arguments, patience=0, limit=limit)
-        if report.ok:
+        outcome = dbt.operate(project, "check_ready", arguments, patience=0, limit=limit)
+        if outcome.ok:
             return
         # Once a check has worked the request is sound, and a later error may be a passing outage.
-        answered |= "is not ready" in report.problem
-        if not answered and not report.busy:
-            dbt.require_success(report)
+        answered |= "is not ready" in outcome.problem
+        if not answered and not outcome.busy:
+            dbt.require_success(outcome)
         if (left := end - time.monotonic()) <= 0:
-            raise Failure(f"Timed out: {report.problem}")
-        if report.problem != last:
-            note(last := report.problem)
+            raise Failure(f"Timed out: {outcome.problem}")
+        if outcome.problem != last:
+            note(last := outcome.problem)
         STOP.sleep(min(interval, left))

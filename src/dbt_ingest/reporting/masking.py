@@ -39,9 +39,8 @@ _OWN_FACTS = re.compile(
 
 def package_words(project: Project) -> frozenset[str]:
     """If the package is not found, more is masked, never less."""
-    folder = project.setting("packages-install-path", "dbt_packages")
     texts = [files(__package__).joinpath("error_words.txt").read_text(encoding="utf-8")]
-    for path in (project.root / folder / "dbt_ingest" / "macros").rglob("*.sql"):
+    for path in (project.packages_dir() / "dbt_ingest" / "macros").rglob("*.sql"):
         texts.append(re.sub(r"(?s)\{#.*?#\}", "", path.read_text(encoding="utf-8")))
     return frozenset(word for word in _words(" ".join(texts)) if not word[0].isdigit())
 

@@ -40,14 +40,14 @@ class Worker:
         if (trigger := self.triggers.get(batch.trigger)) is None:
             raise Mistake("The trigger is no longer in the config file.")
         variables = trigger.vars | {"ingest_trigger_id": ",".join(batch.ids)}
-        report = dbt.load(self.project, trigger.arguments(), variables)
-        if report.ok:
-            self.queue.succeed(report.invocation_id)
+        outcome = dbt.load(self.project, trigger.arguments(), variables)
+        if outcome.ok:
+            self.queue.succeed(outcome.invocation_id)
             note(f"{batch.trigger}: the run succeeded.")
         else:
             pause = back_off(batch.attempt, self.retry_delay, _LONGEST_PAUSE)
-            self.queue.fail(report.problem, report.invocation_id, self.max_attempts, pause)
+            self.queue.fail(outcome.problem, outcome.invocation_id, self.max_attempts, pause)
             note(
                 f"{batch.trigger}: attempt {batch.attempt} of {self.max_attempts} failed: "
-                f"{report.problem}"
+                f"{outcome.problem}"
             )

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from uuid import uuid4
 
-from dbt_ingest.dbt_log import Report
 from dbt_ingest.errors import Failure
+from dbt_ingest.outcome import Outcome
 from dbt_ingest.output import counted, note
 from dbt_ingest.units import back_off
 from dbt_ingest.watching.landing import Arrivals, Folder
@@ -24,7 +24,7 @@ def follow(
     folder: Folder,
     ticks: Iterable[bool],
     arrivals: Arrivals,
-    build: Callable[[str], Report],
+    build: Callable[[str], Outcome],
     retries: Retries,
     *,
     catch_up: bool,
@@ -49,14 +49,14 @@ def follow(
 
         trigger_id = f"watch-{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{uuid4().hex[:6]}"
         note(f"Run {trigger_id} starts, with {counted(arrivals.take(), 'new or changed file')}.")
-        report = build(trigger_id)
-        if report.ok:
+        outcome = build(trigger_id)
+        if outcome.ok:
             owed_at, failures = None, 0
             note(f"Run {trigger_id} succeeded.")
             continue
         failures += 1
         if retries.limit is not None and failures > retries.limit:
-            raise Failure(f"Gave up after {counted(failures, 'failed run')}: {report.problem}")
+            raise Failure(f"Gave up after {counted(failures, 'failed run')}: {outcome.problem}")
         pause = back_off(failures, retries.delay, retries.max_delay)
         owed_at = time.monotonic() + pause
-        note(f"Run {trigger_id} failed, and is tried again in {pause:g} s: {report.problem}")
+        note(f"Run {trigger_id} failed, and is tried again in {pause:g} s: {outcome.problem}")

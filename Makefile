@@ -76,7 +76,7 @@ test-scaffold-postgres: $(QUEUES)/.queues
 	@.ci/require postgresql initdb '/usr/lib/postgresql/*/bin/initdb'
 	$(QUEUES)/bin/python -m pytest --target postgres integration_tests/cli/test_scaffold.py $(ARGS)
 
-test-engines: test-duckdb-1.5 test-postgres test-ducklake test-spark test-iceberg test-trino test-debezium \
+test-engines: test-duckdb-1.5 test-dbt2 test-postgres test-ducklake test-spark test-iceberg test-trino test-debezium \
 	test-databricks test-snowflake test-bigquery
 
 test-postgres: $(ENGINES)/.engines
@@ -209,7 +209,7 @@ install-engines: $(ENGINES)/.spark $(ENGINES)/.debezium $(QUEUES)/.queues $(SNOW
 .PHONY: install-servers
 install-servers:
 	$(MAKE) --jobs 1 $(SPARK_JARS)/.copied $(ICEBERG_JARS)/.copied $(KAFKA_JARS)/.copied $(TRINO_SERVER)/bin/java \
-		.venv-bigquery-server/.installed
+		.venv-bigquery-server/.installed install-dbt2
 
 # Pins requirements/*.in again. Needs uv.
 lock: lock-bigquery

@@ -1,6 +1,7 @@
 """Plays a story on copies of each model that meet faults, and on a twin that meets none."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -102,7 +103,9 @@ def _rehearse(project: Project, step: Step, cast: list[str]) -> list[Trial]:
     twins, trials = [name for name in cast if name == _twin(name)], []
     is_load = isinstance(step.command, Load)
     for group in [twins] if is_load else [[twin] for twin in twins]:
-        with injector.failing_after({}) as injection:
+        # Nothing can be injected into dbt 2, whose faults need only the statements that it logs.
+        unseen = nullcontext(injector.Injection())
+        with unseen if project.dbt_version == 2 else injector.failing_after({}) as injection:
             run = _run(project, step, group)
         for twin in group:
             copies = [name for name in cast if name != twin == _twin(name)]

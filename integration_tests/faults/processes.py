@@ -20,12 +20,13 @@ Harm = Callable[[DbtProcess, Project, Trial, random.Random], bool]
 
 def kill(dbt: DbtProcess, project: Project, trial: Trial, rng: random.Random) -> bool:
     # About the length of a statement, so that the kill may also fall inside one.
-    time.sleep(rng.uniform(0, 0.004))
+    # dbt 2 logs a statement once it has ended, so there the wait must also reach the next.
+    time.sleep(rng.uniform(0, 0.05 if project.dbt_version == 2 else 0.004))
     dbt.process.kill()
     killed = dbt.finish() == -signal.SIGKILL
     if project.target == "bigquery":
         project.database.let_tables_expire()
-    return killed and dbt.count("SQLQueryStatus", trial.owner(trial.copies[0])) < trial.logged
+    return killed and dbt.statements_ended(trial.owner(trial.copies[0])) < trial.logged
 
 
 def fill_disk(dbt: DbtProcess, project: Project, trial: Trial, rng: random.Random) -> bool:

@@ -35,10 +35,14 @@ class Transcript:
     def record(self, event) -> None:
         if event.info.name == "SQLQuery":
             self.statements.append(event.data.sql)
-        elif event.info.level != "debug":
-            self.logs.append(event.info.msg)
-            if event.info.level == "warn":
-                self.warnings.append(event.info.msg)
+        else:
+            self.add_line(event.info.level, event.info.msg)
+
+    def add_line(self, level: str, text: str) -> None:
+        if level != "debug":
+            self.logs.append(text)
+        if level == "warn":
+            self.warnings.append(text)
 
 
 @dataclass

@@ -35,7 +35,9 @@ def link_into(project_root: Path, root: Path = ROOT) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "models").mkdir(parents=True)
     # The examples are switched off, but every invocation would still parse them.
-    kept = [part for part in parts(root) if part.name not in ("models", "seeds")]
-    for part in [*kept, *(root / "models").glob("*.*")]:
-        (folder / part.relative_to(root)).symlink_to(part)
-    (project_root / "packages.yml").write_text("packages: [{local: dbt_packages/dbt_ingest}]\n")
+    for part in parts(root):
+        if part.name not in ("models", "seeds"):
+            (folder / part.name).symlink_to(part)
+    # dbt 2 passes over a model that is a link.
+    for model in (root / "models").glob("*.*"):
+        shutil.copy(model, folder / "models")

@@ -7,6 +7,13 @@ from harness import engines
 # A failed comparison there would not show its two sides otherwise.
 pytest.register_assert_rewrite("harness.expectations", "faults")
 
+_TRANSACTION_MODES = {
+    "duckdb": [True, False],
+    "ducklake": [True, False],
+    "postgres": [True],
+    "dbt2": [True],
+}
+
 
 def pytest_addoption(parser):
     parser.addoption("--target", choices=engines.NAMES, default="duckdb", help="engine to test on")
@@ -26,9 +33,7 @@ def pytest_generate_tests(metafunc):
     """A test that takes `transactions` runs in each way that the engine can run a load."""
     if "transactions" in metafunc.fixturenames:
         target = metafunc.config.getoption("target")
-        modes = {"duckdb": [True, False], "ducklake": [True, False], "postgres": [True]}.get(
-            target, [False]
-        )
+        modes = _TRANSACTION_MODES.get(target, [False])
         sampled = metafunc.definition.get_closest_marker("sampled")
         if sampled and len(modes) > 1 and not metafunc.config.getoption("all_faults"):
             modes = [sampled.kwargs["transactions"]]
@@ -56,8 +61,10 @@ def pytest_collection_modifyitems(config, items):
     config.hook.pytest_deselected(items=others)
     items[:] = [item for item in items if item not in others]
     names = {target, engines.family(target)}
+    # dbt 2 runs on a plain DuckDB, where Iceberg and Databricks only resemble Spark.
+    exact_names = names if target == "dbt2" else {target}
     for item in items:
-        unfit = [mark for mark in item.iter_markers("only") if target not in mark.args]
+        unfit = [mark for mark in item.iter_markers("only") if not exact_names & set(mark.args)]
         unfit += [mark for mark in item.iter_markers("skip_on") if names & set(mark.args)]
         for mark in unfit:
             reason = mark.kwargs.get("reason") or f"specific to {', '.join(mark.args)}"

@@ -1,5 +1,6 @@
 """A temporary dbt project with the package installed, and the database that it builds in."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from harness import package, sqltext
+from harness import invocation_dbt2, package, sqltext
 from harness.engines.base import Database
 from harness.invocation import Invocation, invoke
 
@@ -20,6 +21,7 @@ class Project:
         self.database = database
         self.target = database.target
         self.schema = database.schema
+        self.dbt_version = database.dbt_version  # 1 or 2; a test may change it between runs
         self._sources: set[str] = set()
         self._settings = {"name": "test_project", "profile": "test_project", "config-version": 2}
         self.configure()
@@ -103,10 +105,22 @@ class Project:
 
     def run(self, *args: str, ok: bool | None = True) -> Invocation:
         """Runs a dbt command (`run` by default) and asserts its success or failure, unless None."""
-        self.database.prepare_for_dbt()
-        invocation = invoke(self.root, list(args) or ["run"])
+        words = list(args) or ["run"]
+        if self.dbt_version == 2:
+            self.database.disconnect()
+            invocation = invocation_dbt2.invoke(self.root, words, self.database.options.time_zone)
+        else:
+            self.database.prepare_for_dbt()
+            invocation = invoke(self.root, words)
         assert ok in (None, invocation.ok), f"expected ok={ok} from dbt {args}:\n{invocation.log}"
         return invocation
+
+    @property
+    def dbt_program(self) -> Path:
+        """The `dbt` for a test that starts a process of its own."""
+        if self.dbt_version == 2:
+            return invocation_dbt2.PROGRAM
+        return Path(sys.executable).with_name("dbt")
 
     def sql(self, sql: str, *, native: bool = False) -> list[tuple]:
         """Runs statements, each committed on its own, and returns the rows of the last."""

@@ -9,7 +9,7 @@ from types import ModuleType
 
 NAMES = (
     *("duckdb", "warehouse", "ducklake", "postgres", "spark", "iceberg", "trino"),
-    *("databricks", "snowflake", "bigquery"),
+    *("databricks", "snowflake", "bigquery", "dbt2"),
 )
 WITH_TRANSACTIONS = ("duckdb", "ducklake", "postgres")
 NO_FILE_LOAD = ("postgres", "trino", "snowflake", "bigquery", "databricks")
@@ -17,7 +17,7 @@ NO_FILE_LOAD = ("postgres", "trino", "snowflake", "bigquery", "databricks")
 
 def family(name: str) -> str:
     """The engine whose SQL this one speaks: its `project.target`, and its name in `skip_on`."""
-    return "spark" if name in ("iceberg", "databricks") else name
+    return {"iceberg": "spark", "databricks": "spark", "dbt2": "duckdb"}.get(name, name)
 
 
 def load(name: str) -> ModuleType:

@@ -20,6 +20,7 @@ class Database(ABC):
     """One project's part of an engine: a schema for its models and another for its sources."""
 
     target: str
+    dbt_version = 1
     catalog: str | None = None  # where an engine has several
     dialect = ""  # macros that its projects add to the package's
     model_config: ClassVar[dict[str, Any]] = {}  # what its projects set for every model

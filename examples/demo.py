@@ -1,4 +1,7 @@
-"""Runs two days of a small shop through the models in models/examples, and checks the result."""
+"""Runs two days of a small shop through the models in models/examples, and checks the result.
+
+The environment variable DBT names the dbt to run, 1 or 2. By default it is the one beside Python.
+"""
 
 import json
 import os
@@ -12,8 +15,16 @@ from pathlib import Path
 import duckdb
 
 PACKAGE = Path(__file__).resolve().parents[1]
-DBT = Path(sys.executable).with_name("dbt")
+CHOSEN_DBT = os.environ.get("DBT") or str(Path(sys.executable).with_name("dbt"))
+DBT = str(Path(shutil.which(CHOSEN_DBT) or CHOSEN_DBT).absolute())
+ENVIRONMENT = os.environ | {
+    "DO_NOT_TRACK": "1",
+    "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
+    "DBT_INGEST_DBT": DBT,
+    "PYTHONPATH": str(PACKAGE / "src"),
+}
 REPORT = PACKAGE / "target" / "demo-report.html"
+LOADED_MODELS = {file.stem for file in (PACKAGE / "models" / "examples").glob("*/*.sql")}
 
 QUERIES = {
     "silver_customers": "select customer_id, name, city from silver_customers order by all",
@@ -123,20 +134,19 @@ def create_project(root: Path) -> None:
 
 
 def dbt(root: Path, *arguments: str) -> None:
-    """Runs dbt and prints the result line of each model, or all of its output if it fails."""
-    environment = os.environ | {"DO_NOT_TRACK": "1", "DBT_PROFILES_DIR": str(root)}
-    done = subprocess.run(
-        [DBT, "--no-use-colors", *arguments],
-        cwd=root,
-        env=environment,
-        capture_output=True,
-        text=True,
-    )
+    """Runs dbt, and shows its output only if it fails."""
+    command = [DBT, *arguments, "--profiles-dir", str(root)]
+    done = subprocess.run(command, cwd=root, env=ENVIRONMENT, capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"{done.stdout}{done.stderr}\ndbt {arguments[0]} failed.")
-    for line in done.stdout.splitlines():
-        if " OK created " in line and " view model " not in line:
-            print(" ", line.partition(" OK created sql ")[2])
+
+
+def show_results(root: Path) -> None:
+    """Prints how each load ended. dbt 1 keeps its result line, and dbt 2 only says it succeeded."""
+    for result in json.loads((root / "target" / "run_results.json").read_text())["results"]:
+        name = result["unique_id"].removeprefix("model.dbt_ingest.")
+        if name in LOADED_MODELS:
+            print(f"  {name:<24} {result['message']}")
 
 
 def show(root: Path, title: str, query: str) -> list[str]:
@@ -153,6 +163,7 @@ def play(root: Path, day: Day) -> list[str]:
     folder = Path("landing", f"day={day.number}")
     shutil.copytree(PACKAGE / "examples" / folder, root / folder)
     dbt(root, "build", "--vars", json.dumps({"ingest_examples_day": day.number}))
+    show_results(root)
     print()
     found = {name: show(root, name, QUERIES[name]) for name in day.expected}
     return [
@@ -164,10 +175,9 @@ def play(root: Path, day: Day) -> list[str]:
 
 def write_report(root: Path) -> None:
     print(f"\n=== The morning after ===\n$ dbt-ingest report --out {REPORT.name}", flush=True)
-    environment = os.environ | {"DO_NOT_TRACK": "1", "PYTHONPATH": str(PACKAGE / "src")}
     arguments = ["report", "--out", str(REPORT), "--profiles-dir", str(root)]
     command = [sys.executable, "-m", "dbt_ingest", *arguments]
-    if subprocess.run(command, cwd=root, env=environment).returncode:
+    if subprocess.run(command, cwd=root, env=ENVIRONMENT).returncode:
         sys.exit("dbt-ingest report failed.")
 
 
@@ -179,7 +189,7 @@ def main() -> None:
         print("\n=== Load history ===")
         loads = show(root, "ingest_loads", HISTORY)
         write_report(root)
-    expected = len(DAYS) * len(list((PACKAGE / "models" / "examples").rglob("*.sql")))
+    expected = len(DAYS) * len(LOADED_MODELS)
     if sum("committed" in load for load in loads) != expected:
         problems.append(f"ingest_loads should list {expected} committed loads.")
     if problems:

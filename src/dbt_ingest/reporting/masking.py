@@ -13,6 +13,8 @@ from dbt_ingest.project import Project
 GAP = "…"
 _WORD = re.compile(r"\w+")
 _HEADING = re.compile(r"\A\s*(?:(?:Compilation|Database|Runtime) Error(?: in .*)?\n\s*)+")
+# The package's errors end with the values from rows, which may themselves hold line breaks.
+_VALUES_LINE = re.compile(r"\sValues: .*", re.DOTALL)
 # These are raised before a row is read, so their first line holds only names.
 _BEFORE_ROWS = re.compile(
     r"(?:Binder|Catalog|Parser|Permission|Out of Memory) Error: "
@@ -55,7 +57,7 @@ class Mask:
         self._code = {word for word in _words(code) if not word[0].isdigit()}
 
     def error(self, message: str) -> str:
-        text = _HEADING.sub("", message).strip()
+        text = _VALUES_LINE.sub("", _HEADING.sub("", message)).strip()
         if text.startswith(f"{self._dataset}: "):
             return self._own_error(one_line(text.removeprefix(f"{self._dataset}: ")))
         # Later lines repeat the row, or the SQL with its watermark.

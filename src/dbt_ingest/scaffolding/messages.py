@@ -24,8 +24,8 @@ class Message:
 
 
 def message_column(table: Table) -> Column | None:
-    name = max(table.message_hits, key=table.message_hits.__getitem__, default=None)
-    return table.column(name) if name and table.message_hits[name] else None
+    candidates = [column for column in table.columns if table.message_hits.get(column.name)]
+    return max(candidates, key=lambda column: table.message_hits[column.name], default=None)
 
 
 def sample(table: Table, column: Column, probes: Probes, size: int, text: str) -> list[Message]:

@@ -1,6 +1,6 @@
 import pytest
 
-from cli.process import TOKEN, Command
+from cli.process import TOKEN, Command, dbt_of
 from cli.scripted_dbt import ScriptedDbt
 
 
@@ -24,10 +24,10 @@ def start(tmp_path, tmp_path_factory):
 def start_on(start, project):
     """Starts it on a real project, from outside that project."""
 
-    def start_on(*args):
+    def start_on(*args, **env):
         project.database.disconnect()
         folders = ["--project-dir", project.root, "--profiles-dir", project.root]
-        return start(*args, *folders, "--target", "test")
+        return start(*args, *folders, "--target", "test", **dbt_of(project), **env)
 
     return start_on
 

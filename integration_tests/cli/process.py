@@ -32,6 +32,13 @@ def environment(**extra: str) -> dict[str, str]:
     return inherited | ENVIRONMENT | {"PYTHONPATH": str(package.ROOT / "src")} | extra
 
 
+def dbt_of(project) -> dict[str, str]:
+    """The variables that give the command a project's dbt. It finds dbt 1 by itself."""
+    if project.dbt_version == 1:
+        return {}
+    return {"DBT_INGEST_DBT": str(project.dbt_program)}
+
+
 class Command:
     def __init__(self, args, cwd: Path, logs: Path, env: dict[str, str]):
         self._out, self._err = logs.with_suffix(".out"), logs.with_suffix(".err")
@@ -100,6 +107,6 @@ def run_on(project, *args) -> Command:
     """Runs it to its end on a real project, for a fixture that outlives a test."""
     project.database.disconnect()
     logs = Path(tempfile.mkdtemp(dir=project.root)) / "log"
-    command = Command([*args, "--target", "test"], project.root, logs, {})
+    command = Command([*args, "--target", "test"], project.root, logs, dbt_of(project))
     command.process.wait(300)
     return command

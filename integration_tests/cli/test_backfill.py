@@ -7,6 +7,7 @@ from dbt_ingest.errors import Mistake
 RANGE = ("--from", "2024-01-01", "--to", "2024-01-02 12:00", "--step", "1 day")
 
 
+@pytest.mark.quick_on("dbt2")
 def test_an_interrupted_backfill_resumes_from_the_ledger(project, start_on):
     rows = [(day, f"2024-01-0{day} 08:00:00+00") for day in range(1, 5)]
     project.create_source("src", "id int, seen timestamptz", rows)
@@ -15,7 +16,8 @@ def test_an_interrupted_backfill_resumes_from_the_ledger(project, start_on):
     project.model("orders/neighbour", "select 1 as id")
 
     first = start_on("backfill", "orders", *RANGE)
-    first.logs(r"1/2 \[2024-01-01, 2024-01-02\) .*\+1")
+    result = "1 row" if project.dbt_version == 2 else r".*\+1"
+    first.logs(rf"1/2 \[2024-01-01, 2024-01-02\) {result}")
     assert first.stop(143).err.endswith("dbt-ingest: Stopped by SIGTERM.\n")
     assert "the ledger shows 1 of 2" in start_on("backfill", "orders", *RANGE).ends().err
 

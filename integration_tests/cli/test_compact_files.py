@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from cli.process import environment
+from cli.process import dbt_of, environment
 from dbt_ingest.commands.compact_files import compact_files
 from dbt_ingest.compaction import guards
 from dbt_ingest.compaction.files import partitions
@@ -218,6 +218,7 @@ def test_the_files_of_a_table_format_are_refused(lake, sign):
             compact_files(folder)
 
 
+@pytest.mark.quick_on("dbt2")
 def test_a_folder_that_file_load_reads_is_refused(project, start_on, lake):
     write_ids(lake / "read", [1, 2])
     write_ids(lake / "unread", [1, 2])
@@ -234,7 +235,8 @@ def test_the_project_around_the_folder_is_checked(project, start):
     project.model("events", select, materialized="file_load")
     project.database.disconnect()
     arguments = ["compact-files", project.root / "read", "--profiles-dir", project.root]
-    start(*arguments, cwd=project.root.parent).refuses("The file_load model events reads")
+    compaction = start(*arguments, cwd=project.root.parent, **dbt_of(project))
+    compaction.refuses("The file_load model events reads")
 
 
 @pytest.mark.parametrize(

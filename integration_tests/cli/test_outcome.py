@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from cli.process import dbt_of
 from dbt_ingest import run_results
 
 pytestmark = pytest.mark.skip_on("spark", reason="its session is not open to another process")
@@ -14,7 +15,8 @@ def gave_up(start_on, tmp_path):
     """Builds once, which must fail, and returns the reason that the command gives."""
 
     def gave_up(selector):
-        watch = start_on("watch", tmp_path, "--select", selector, "--max-retries", "0").ends(1)
+        command = ("watch", tmp_path, "--select", selector, "--max-retries", "0")
+        watch = start_on(*command, DBT_TARGET_PATH="elsewhere").ends(1)
         return watch.err.splitlines()[-1].removeprefix("dbt-ingest: Gave up after 1 failed run: ")
 
     return gave_up
@@ -22,11 +24,11 @@ def gave_up(start_on, tmp_path):
 
 @pytest.mark.quick_on("dbt2")
 def test_each_failure_gives_its_own_cause_and_not_that_of_the_last_run(project, gave_up):
-    project.configure({"target-path": "elsewhere"})
     project.model("orders", "select null as id")
     column = {"name": "id", "data_tests": ["not_null"]}
     project.write("models/orders.yml", {"models": [{"name": "orders", "columns": [column]}]})
     assert gave_up("orders").startswith("The test not_null_orders_id failed.")
+    assert (project.root / "elsewhere/run_results.json").exists()
 
     project.model("orders", "select * from {{ ref('missing') }}")
     assert "missing" in gave_up("orders")
@@ -43,17 +45,16 @@ def test_a_warning_is_no_failure(project, start_on, tmp_path):
 
 
 @pytest.mark.quick_on("dbt2")
-def test_an_answer_arrives_whatever_else_is_printed_or_silenced(project, start):
+def test_an_answer_arrives_whatever_else_is_printed_or_silenced(project, start_on):
     project.model("noisy", "{% do print('[1]') %} select 1 as id")
-    project.database.disconnect()
-    status = start("status", "--json", cwd=project.root, DBT_PRINT="false", DBT_QUIET="true")
+    status = start_on("status", "--json", DBT_PRINT="false", DBT_QUIET="true")
     assert json.loads(status.ends().out) == []
 
 
 def test_a_project_without_the_package_is_told_so(new_project, start):
     with new_project(install=False) as project:
         project.database.disconnect()
-        report = start("report", "--out", "page.html", cwd=project.root)
+        report = start("report", "--out", "page.html", cwd=project.root, **dbt_of(project))
         report.refuses("This project lacks the dbt package dbt_ingest")
 
 

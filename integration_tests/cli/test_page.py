@@ -5,6 +5,7 @@ import re
 import pytest
 import typer.main
 
+from cli.process import dbt_of
 from dbt_ingest.cli import app
 from dbt_ingest.listening import kafka_settings
 from dbt_ingest.listening.routing import Routing
@@ -53,7 +54,7 @@ class WatchingReader(Reader):
     def run(self, script):
         [(_, *arguments)] = pages.commands(script)
         self.project.database.disconnect()
-        self.watch = self.start(*arguments, cwd=self.project.root)
+        self.watch = self.start(*arguments, cwd=self.project.root, **dbt_of(self.project))
 
     def compare(self, name, header, rows):
         self.loads += 1

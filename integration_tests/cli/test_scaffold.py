@@ -142,10 +142,11 @@ def first(new_project):
             path = project.root / f"models/erp/erp_{name}.sql"
             text = path.read_text().replace(f"'{column}': 'text'", f"'{column}': 'numeric(12,2)'")
             path.write_text(text)
-        run = project.run("build", "-s", "package:test_project", "--target", "test")
+        run = project.run("build", "-s", "package:test_project", "--target", "test", "--write-json")
         assert not run.warnings
-        nodes = [result.node for result in run.result.results]
-        kinds = {it.name: it.config.materialized for it in nodes if it.resource_type == "model"}
+        nodes = json.loads((project.root / "target/manifest.json").read_text())["nodes"].values()
+        models = [node for node in nodes if node["resource_type"] == "model"]
+        kinds = {model["name"]: model["config"]["materialized"] for model in models}
         yield SimpleNamespace(project=project, erp=erp, out=out, kinds=kinds)
 
 

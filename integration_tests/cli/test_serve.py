@@ -18,6 +18,7 @@ def s3_notification(key="orders/a+b.csv", sequencer="0A"):
     return {"Records": [{"eventSource": "aws:s3", "eventName": "ObjectCreated:Put", "s3": s3}]}
 
 
+@pytest.mark.quick_on("dbt2")
 def test_200_events_survive_a_kill_and_reach_the_ledger(project, start_on):
     project.create_source("src", "id int", [(1,)])
     project.model("orders", "select * from {src}", materialized="full_load")

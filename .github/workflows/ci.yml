@@ -27,5 +27,7 @@ jobs:
           distribution: temurin
           java-version: "17"
       - uses: mamba-org/setup-micromamba@v2
+      - name: Let the tests take dbt 2 off the network without being root
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: make dbt-utils
       - run: .ci/run

@@ -1,4 +1,4 @@
-# What CI has no time for: the rest of each engine's tests, and every fault.
+# What CI has no time for: the rest of each engine's tests, every fault, and the newest dbt 2.
 name: Weekly
 
 on:
@@ -25,6 +25,7 @@ jobs:
           - test-databricks PART=rest
           - test-snowflake PART=rest
           - test-bigquery PART=rest
+          - test-dbt2 PART=rest
           - test-slow
           - test-duckdb-1.5
           - test-warehouse
@@ -45,5 +46,27 @@ jobs:
           distribution: temurin
           java-version: "17"
       - uses: mamba-org/setup-micromamba@v2
+      - name: Let the tests take dbt 2 off the network without being root
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: make dbt-utils
       - run: make ${{ matrix.make }}
+
+  newest-dbt2:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 360
+    steps:
+      - uses: actions/checkout@v4
+        with: {fetch-depth: 0}
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Let the tests take dbt 2 off the network without being root
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Install the newest release, and let it fetch its binary while it has a network
+        env: {DO_NOT_TRACK: "1", DBT_SEND_ANONYMOUS_USAGE_STATS: "false"}
+        run: |
+          python -m venv .venv-newest
+          .venv-newest/bin/pip install 'dbt>=2,<3'
+          .venv-newest/bin/dbt --version
+      - run: make --keep-going demo-dbt2 test-dbt2 DBT=$PWD/.venv-newest/bin/dbt

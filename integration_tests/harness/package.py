@@ -29,6 +29,12 @@ def unpack_release(folder: Path) -> Path:
     return folder
 
 
+def is_release_in(project_root: Path) -> bool:
+    """Whether `link_into` has given the project an earlier release."""
+    settings = project_root / "dbt_packages" / "dbt_ingest" / "dbt_project.yml"
+    return settings.is_symlink() and settings.resolve().parent != ROOT
+
+
 def link_into(project_root: Path, root: Path = ROOT) -> None:
     """Installs as `dbt deps` would, but with no path from the project to the virtualenvs."""
     folder = project_root / "dbt_packages" / "dbt_ingest"

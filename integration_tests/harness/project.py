@@ -106,7 +106,8 @@ class Project:
     def run(self, *args: str, ok: bool | None = True) -> Invocation:
         """Runs a dbt command (`run` by default) and asserts its success or failure, unless None."""
         words = list(args) or ["run"]
-        if self.dbt_version == 2:
+        # The earlier releases refuse dbt 2.
+        if self.dbt_version == 2 and not package.is_release_in(self.root):
             self.database.disconnect()
             invocation = invocation_dbt2.invoke(self.root, words, self.database.options.time_zone)
         else:

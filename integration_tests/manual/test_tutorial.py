@@ -10,13 +10,17 @@ from cli.process import environment
 from harness import package
 from harness.reader import Reader
 
-pytestmark = [pytest.mark.only("duckdb", reason="the tutorial is on DuckDB"), pytest.mark.slow]
+pytestmark = [
+    pytest.mark.only("duckdb", reason="the tutorial is on DuckDB"),
+    pytest.mark.slow,
+    pytest.mark.quick_on("dbt2"),
+]
 
 
 class Shell(Reader):
     """Starts where the installation leaves a reader: beside the clone, with both programs."""
 
-    def __init__(self, home: Path):
+    def __init__(self, home: Path, dbt: Path):
         self.folder, self.state = home / "tutorial", home / "cwd"
         self.folder.mkdir()
         (self.folder / "dbt_ingest").symlink_to(package.ROOT)
@@ -24,7 +28,7 @@ class Shell(Reader):
         program.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m dbt_ingest "$@"\n')
         program.chmod(0o755)
         self.environment = environment(HOME=str(home))
-        self.environment["PATH"] = f"{home}:{Path(sys.executable).parent}:/usr/bin:/bin"
+        self.environment["PATH"] = f"{home}:{dbt.parent}:/usr/bin:/bin"
 
     def write(self, path, content):
         (self.folder / path).write_text(content)
@@ -40,7 +44,7 @@ class Shell(Reader):
 
 @pytest.mark.page("tutorial.md")
 def test_from_an_empty_folder_to_the_report(page, tmp_path):
-    page.reader = shell = Shell(tmp_path)
+    page.reader = shell = Shell(tmp_path, page.project.dbt_program)
     page.play()
     report = (shell.folder / "report.html").read_text()
     assert "amount_is_positive" in report

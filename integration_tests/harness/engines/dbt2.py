@@ -12,7 +12,10 @@ from harness.engines.base import Engine
 from harness.engines.duckdb import DuckDBDatabase
 from harness.invocation_dbt2 import PROGRAM
 
-QUICK_CASES = ()
+QUICK_CASES = (
+    *("cdc_merge", "cdc_history", "cdc_partial_updates", "incremental_load", "full_load"),
+    *("quarantine", "recovery", "replicate", "schema_change", "snapshots", "values", "feeds"),
+)
 
 
 class Dbt2Database(DuckDBDatabase):

@@ -33,6 +33,11 @@ def test_each_failure_gives_its_own_cause_and_not_that_of_the_last_run(project, 
     project.model("orders", "select * from {{ ref('missing') }}")
     assert "missing" in gave_up("orders")
 
+    project.model("orders", "select 1 as id", materialized="full_load", meta={"max_shrink": "x"})
+    cause = gave_up("orders")
+    assert "orders: max_shrink is" in cause
+    assert "macros/" not in cause
+
 
 @pytest.mark.quick_on("dbt2")
 def test_a_warning_is_no_failure(project, start_on, tmp_path):

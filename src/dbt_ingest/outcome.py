@@ -9,26 +9,11 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from dbt_ingest.dbt_errors import unwrapped
 from dbt_ingest.output import one_line
 from dbt_ingest.run_results import NodeResult
 
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
-# What dbt puts around the text of an error.
-_WRAPPING = re.compile(
-    r"""
-    # dbt 1: headings, and the chain of macros
-      ^Encountered\ an\ error.*?:
-    | (Compilation|Runtime)\ Error(\ in\ macro\ .*)?$
-    | ^\s*>\ (in|called\ by)\ .*
-    # dbt 2: a code, headings, places in the code, and a backtrace
-    | ^\[error\]\ \[.*?\]:
-    | Failed\ to\ [\w ]+?\ invalid\ operation:
-    | Compilation\ Error(\ for\ \S+\ from\ \S+)?:
-    | ^\s*(\(in\ .*:\d+\)$|-->\ .*)
-    | ^\ +0:\ [\s\S]*
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
 
 
 @dataclass
@@ -61,13 +46,13 @@ class Outcome:
     @property
     def problem(self) -> str:
         """The first error, on one line."""
-        for cause in self._causes():
-            if text := one_line(_WRAPPING.sub("", cause)):
-                return text[:2000]
+        if causes := self._causes():
+            return one_line(causes[0])[:2000]
         return one_line(f"dbt ended with code {self.exit_code}. {self.last_line}")
 
     def _causes(self) -> list[str]:
-        return [result.error for result in self.results or [] if result.error] + self.errors
+        of_nodes = [result.error for result in self.results or []]
+        return [cause for cause in [*of_nodes, *map(unwrapped, self.errors)] if cause]
 
     def hear(self, line: str) -> str | None:
         """Takes in a line of dbt's output, and returns what a terminal would have shown for it."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from dbt_ingest.dbt_errors import unwrapped
 from dbt_ingest.output import counted
 from dbt_ingest.project import Project
 
@@ -22,12 +23,20 @@ class NodeResult:
         return self.unique_id.startswith("operation.")
 
     @property
+    def name(self) -> str:
+        """The third part of an id such as `test.shop.not_null_orders_id.cf6c17daed`."""
+        parts = self.unique_id.split(".")
+        return parts[2] if len(parts) > 2 else self.unique_id
+
+    @property
     def error(self) -> str | None:
-        if self.status == "error":
-            return self.message
         if self.status == "fail":
-            return f"The test {self.unique_id.split('.')[2]} failed. {self.message}"
-        return None
+            return f"The test {self.name} failed. {self.message}"
+        # When dbt 2 fails before any node runs, it lists each as an error without a cause.
+        cause = unwrapped(self.message)
+        if self.status != "error" or not cause:
+            return None
+        return cause if self.name in cause else f"{self.name}: {cause}"
 
     @property
     def summary(self) -> str:

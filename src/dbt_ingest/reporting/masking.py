@@ -7,6 +7,7 @@ data: a name, a word of the model's or the package's code, or one of error_words
 import re
 from importlib.resources import files
 
+from dbt_ingest.dbt_errors import unwrapped
 from dbt_ingest.output import one_line
 from dbt_ingest.project import Project
 
@@ -57,7 +58,7 @@ class Mask:
         self._code = {word for word in _words(code) if not word[0].isdigit()}
 
     def error(self, message: str) -> str:
-        text = _VALUES_LINE.sub("", _HEADING.sub("", message)).strip()
+        text = _VALUES_LINE.sub("", _HEADING.sub("", unwrapped(message))).strip()
         if text.startswith(f"{self._dataset}: "):
             return self._own_error(one_line(text.removeprefix(f"{self._dataset}: ")))
         # Later lines repeat the row, or the SQL with its watermark.

@@ -9,7 +9,6 @@ import pytest
 import sqlglot
 
 from feeds import test_debezium_decoding as shared
-from feeds.landing import compiled
 
 pytestmark = pytest.mark.only("bigquery")
 
@@ -31,7 +30,7 @@ def decoded(project, messages, columns, **options) -> list[dict]:
     project.model("m", f"{{{{ dbt_ingest.debezium_changes({call}) }}}}")
     texts = [sqlglot.exp.convert(message).sql("bigquery") for message in messages]
     rows = f"(select * from unnest([{', '.join(texts)}]) as message with offset as arrival)"
-    sql = compiled(project)["m"].replace(f"`local`.`{project.database.source_schema}`.`src`", rows)
+    sql = project.compiled()["m"].replace(f"`local`.`{project.database.source_schema}`.`src`", rows)
     found = project.database.evaluate(
         f"select to_json_string(r) from ({sql}) as r order by arrival"
     )

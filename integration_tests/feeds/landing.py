@@ -62,12 +62,6 @@ def merge_model(project: Project, name: str, sql: str, key: list[str]) -> None:
     project.model(name, sql, materialized="cdc_merge", unique_key=key, meta=meta)
 
 
-def compiled(project: Project) -> dict[str, str]:
-    """The SQL of each of the project's models. Running that is far cheaper than building views."""
-    results = project.run("compile", "--select", "package:test_project").result.results
-    return {result.node.name: result.node.compiled_code for result in results}
-
-
 def select(project: Project, sql: str, columns: dict[str, str], rest: str = "") -> list[tuple]:
     """Columns of a query, given with their declared types, as the same values on every engine."""
     mark = "`" if project.target in ("spark", "bigquery") else '"'

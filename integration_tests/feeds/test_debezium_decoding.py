@@ -9,7 +9,7 @@ from decimal import Decimal
 import pytest
 
 from feeds import captures
-from feeds.landing import Landing, compiled, reader, select
+from feeds.landing import Landing, reader, select
 
 pytestmark = [pytest.mark.xdist_group("debezium_decoding"), pytest.mark.quick_on("postgres")]
 
@@ -168,7 +168,7 @@ def read(new_project):
         feed("wrapped", captures.messages("wrapped"), every_type(project))
         feed("flat", captures.messages("flat"), every_type(project), decimals="string")
         feed("endless", captures.messages("infinity"), ENDLESS | {"u": "json"})
-        queries = compiled(project)
+        queries = project.compiled()
         zone = "set time zone '{}'"
         if project.target == "snowflake":
             zone = "alter session set timezone = '{}'"
@@ -261,7 +261,7 @@ def test_postgres_refuses_just_what_its_cast_would(project):
         "create function casts(message text) returns boolean language plpgsql as $$ begin"
         " perform message::jsonb; return true; exception when others then return false; end $$;"
         " select distinct casts(message), _error not like 'not JSON%'"
-        f" from {project.source('m')} join ({compiled(project)['m']}) as decoded using (arrival)",
+        f" from {project.source('m')} join ({project.compiled()['m']}) as decoded using (arrival)",
         native=True,
     )
     assert sorted(verdicts) == [(False, False), (True, True)]

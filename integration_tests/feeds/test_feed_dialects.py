@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 
-from feeds.landing import Landing, compiled, reader, select
+from feeds.landing import Landing, reader, select
 from feeds.written import bare, datastream, mysql, postgres
 
 pytestmark = [pytest.mark.xdist_group("feed_dialects"), pytest.mark.quick_on("postgres")]
@@ -97,7 +97,7 @@ def read(new_project):
                 columns = {"id": options.pop("id", "int"), "v": declared}
                 sql = reader(f"{source}_changes", name, columns=columns, key="id", **options)
                 project.model(name, sql)
-        queries = compiled(project)
+        queries = project.compiled()
 
         def read(name: str, column: str = "v") -> list:
             """A column in arrival order, or for a refused message the cause."""

@@ -215,10 +215,8 @@ def test_other_commands(project, landing):
     ]
     project.write("models/m.yml", {"unit_tests": [t | {"model": "m", "given": []} for t in tests]})
 
-    [shown] = project.run("show", "-s", "m,resource_type:model").result.results
-    assert [row["id"] for row in shown.agate_table] == [1]
-    compiled = project.run("compile", "-s", "m,resource_type:model").result.results[0]
-    assert f"'{landing.root}/m/**/*.csv'" in compiled.node.compiled_code
+    assert [row["id"] for row in project.shown("m,resource_type:model")] == [1]
+    assert f"'{landing.root}/m/**/*.csv'" in project.compiled("m,resource_type:model")["m"]
 
     project.run("run", "--empty")
     assert project.rows("m") == []

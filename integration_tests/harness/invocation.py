@@ -51,6 +51,7 @@ class Node(Transcript):
 
     status: str = "not run"
     message: str = ""
+    failures: int | None = None  # the rows that a test found
     response: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -98,5 +99,5 @@ def invoke(project_root: Path, args: list[str]) -> Invocation:
         name = result.node.name if hasattr(result, "node") else result.unique_id.split(".")[-1]
         node = invocation.nodes.setdefault(name, Node())
         node.status, node.message = str(result.status), result.message or ""
-        node.response = result.adapter_response
+        node.response, node.failures = result.adapter_response, result.failures
     return invocation

@@ -90,7 +90,7 @@ class _Log:
         name = _name_in(result["unique_id"])
         node = self._node(name)
         node.status, node.message = result["status"], result.get("message") or ""
-        node.response = result.get("adapter_response", {})
+        node.response, node.failures = result.get("adapter_response", {}), result.get("failures")
         if result["unique_id"].startswith("model.") and node.status in ("success", "warn"):
             # A warning is no failure. dbt 2 drops a model's result line, so a load logs it last.
             node.status = "success"

@@ -1,5 +1,8 @@
 """A temporary dbt project with the package installed, and the database that it builds in."""
 
+import json
+import re
+import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -115,6 +118,18 @@ class Project:
             invocation = invoke(self.root, words)
         assert ok in (None, invocation.ok), f"expected ok={ok} from dbt {args}:\n{invocation.log}"
         return invocation
+
+    def compiled(self, selector: str = "package:test_project") -> dict[str, str]:
+        """The SQL of the selected models, by name. Running that costs far less than a view."""
+        folder = self.root / "target" / "compiled" / "test_project" / "models"
+        shutil.rmtree(folder, ignore_errors=True)
+        self.run("compile", "--select", selector)
+        return {file.stem: file.read_text() for file in folder.glob("*.sql")}
+
+    def shown(self, selector: str) -> list[dict]:
+        """The rows that `dbt show` prints for one model."""
+        log = self.run("show", "--select", selector, "--output", "json").log
+        return json.JSONDecoder().raw_decode(log, re.search(r"\[\s*\{", log).start())[0]
 
     @property
     def dbt_program(self) -> Path:

@@ -35,8 +35,8 @@ def build(project, *models, ok=True):
 
 
 def only_test(project):
-    results = project.run("test", "--select", "orders", ok=None).result.results
-    (test,) = [result for result in results if result.node.resource_type == "test"]
+    nodes = project.run("test", "--select", "orders", ok=None).nodes
+    (test,) = [node for name, node in nodes.items() if "-on-run-" not in name]
     return test
 
 

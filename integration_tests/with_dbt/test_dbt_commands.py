@@ -19,10 +19,9 @@ def test_a_project_that_uses_none_of_the_package_gets_only_two_empty_views(proje
 
 def test_compile_show_and_docs_write_nothing(project):
     trio.create(project, 1, 2, sql=WINDOWED)
-    compiled = {r.node.name: r.node.compiled_code for r in project.run("compile").result.results}
+    compiled = project.compiled()
     assert [len(project.sql(compiled[name], native=True)) for name in trio.NAMES] == [2, 2, 2]
-    shown = project.run("show", "--select", "cdc").result.results[0].agate_table
-    assert sorted(shown.columns[project.database.shown("v")].values()) == ["v1", "v2"]
+    assert sorted(row[project.database.shown("v")] for row in project.shown("cdc")) == ["v1", "v2"]
     if project.target not in ("snowflake", "bigquery"):  # the stand-ins lack the catalog's views
         project.run("docs", "generate")
     assert project.relations() == {}

@@ -1,9 +1,8 @@
-"""What an ordinary keyed load costs, in counts that do not depend on the machine."""
+"""What an ordinary load costs, in counts that do not depend on the machine."""
 
 import re
 
 import pytest
-import sqlglot
 
 from harness import trio
 
@@ -12,57 +11,82 @@ pytestmark = [
     pytest.mark.quick_on("postgres"),
 ]
 
-NAMES = ("cdc", "inc")
-CHANGES = [(1, "a2", 5, "U"), (2, None, 6, "D"), (4, "d", 7, "I")]
+RESULTS = {"cdc": "+1 ~1 -1", "inc": "+1 ~1 -1", "log": "+4 ~0 -0"}
+NAMES = tuple(RESULTS)
+CHANGES = [(1, "a2", 5, "U"), (2, None, 6, "D"), (4, "d", 7, "I"), (1, "a3", 8, "U")]
 
 
 @pytest.fixture
 def built(project):
-    """Two keyed models whose tables and tombstones exist, and a batch with every kind of change."""
+    """Models whose tables and tombstones exist, and a batch with every kind of change."""
     rows = [(1, "a", 1, "I"), (2, "b", 2, "I"), (3, "c", 3, "I"), (3, None, 4, "D")]
     project.create_source("src", trio.COLUMNS, rows)
     project.model("cdc", "select * from {src}", **trio.config("cdc"))
     deletes = {"deleted_when": "op = 'D'"}
     project.model("inc", "select * from {src}", **trio.config("inc", meta=deletes))
+    project.model("log", "select * from {src}", **trio.config("inc") | {"unique_key": None})
     project.run()
     project.append("src", CHANGES)
     return project
 
 
-def statements_of(node) -> list[str]:
-    """A script counts as its statements. BEGIN and COMMIT do not count."""
-    parts = []
-    for script in node.statements:
-        parts.append([])
-        for token in sqlglot.tokenize(script, dialect="postgres"):
-            if token.token_type == sqlglot.TokenType.SEMICOLON:
-                parts.append([])
-            else:
-                parts[-1].append(token.text.lower())
-    return [" ".join(part) for part in parts if part and part[0] not in ("begin", "commit")]
+def calls_of(node) -> list[str]:
+    """What the node sent to the database, but for dbt's own BEGIN and COMMIT."""
+    sent = [re.sub(r"(?s)^\s*/\*.*?\*/", "", call).strip() for call in node.statements]
+    return [call for call in sent if call.lower() not in ("begin", "commit")]
 
 
-@pytest.mark.parametrize("large", [20000, 1])
-def test_statements_with_changes(built, large):
+@pytest.mark.parametrize("large", [20000, 1], ids=["small boundary", "large boundary"])
+def test_an_ordinary_load_makes_three_calls(built, large):
     built.configure({"vars": {"ingest_large_batch": large}})
     run = built.run("run", "--select", *NAMES)
-    for name in NAMES:
-        assert run[name].message.endswith("+1 ~1 -1")
-        assert len(statements_of(run[name])) <= 12, statements_of(run[name])
+    for name, result in RESULTS.items():
+        assert run[name].message.endswith(result)
+        assert len(calls_of(run[name])) == 3, calls_of(run[name])
+    assert built.rows("cdc", "id, v") == built.rows("inc", "id, v") == [(1, "a3"), (4, "d")]
 
 
-@pytest.mark.parametrize("large", [20000, 1])
-def test_statements_with_nothing_new(built, large):
+@pytest.mark.xfail(reason="TODO upkeep")
+def test_a_full_load_makes_three_calls(project):
+    project.create_source("src", trio.COLUMNS, CHANGES)
+    project.model("m", "select * from {src}", materialized="full_load")
+    for _ in range(3):
+        calls = calls_of(project.run("run", "--select", "m")["m"])
+    assert len(calls) == 3, calls
+
+
+@pytest.mark.parametrize("large", [20000, 1], ids=["small boundary", "large boundary"])
+def test_a_load_with_nothing_new_makes_two_calls_and_writes_nothing(built, large):
     built.configure({"vars": {"ingest_large_batch": large}})
     built.run("run", "--select", *NAMES)
     run = built.run("run", "--select", *NAMES)
     for name in NAMES:
-        statements = statements_of(run[name])
+        calls = calls_of(run[name])
         assert run[name].message.endswith("+0 ~0 -0")
-        assert len(statements) <= 7, statements
-        assert not [each for each in statements if "__held" in each]
+        assert len(calls) == 2, calls
+        assert not re.search(r"(?im)^\s*(insert|update|delete|merge)\b", "\n".join(calls))
+    assert len([call for call in run.statements if "insert into" in call]) == 1
+    loads = built.rows("_ingest_ledger", "relation_name, load_id, rows_applied, is_ready")
+    assert [load for load in loads if load[1] == 3] == [(name, 3, 0, True) for name in NAMES]
 
 
+def test_a_load_with_nothing_new_is_ready_within_its_run(built):
+    built.run("run", "--select", *NAMES)
+    built.sql("update analytics._ingest_ledger set ready_at = timestamp '2020-01-01'")
+    check = "{{ dbt_ingest.require_ready(ref('cdc'), max_age='1 hour') }}"
+    built.model("child", "select * from {{ ref('cdc') }}", materialized="table", pre_hook=check)
+    assert "it is stale" in built.run("run", "--select", "child", ok=False)["child"].message
+    assert built.run("run", "--select", "cdc", "child")["cdc"].message == "CDC +0 ~0 -0"
+
+
+def test_target_run_shows_the_writes(built):
+    built.run("run", "--select", "cdc")
+    (file,) = (built.root / "target" / "run").rglob("cdc.sql")
+    written = re.findall(r"(?:insert into|merge into) \S*?(\w+)\"?\s", file.read_text())
+    assert written == ["cdc__tombstones", "cdc", "_ingest_ledger"]
+
+
+@pytest.mark.skip_on("dbt2", reason="it reads the manifest of dbt in this process")
 def test_a_project_parses_only_its_own_engine(project):
     macros = project.run("parse").result.macros.values()
     paths = {macro.original_file_path for macro in macros if macro.package_name == "dbt_ingest"}

@@ -80,9 +80,9 @@ def test_the_reference_lists_each_setting_where_the_catalog_has_it(catalog):
     everywhere = set(re.findall(r"`(\w+)`", shared.partition("\n\n")[0]))
     everywhere.remove("on_schema_change")  # dbt's own key
     rows = dict(re.findall(r"(?m)^\| \[`(\w+)`\]\S+ \|(.*)", own))
-    assert set(rows) == set(catalog["expect"][2])
+    assert set(rows) == set(catalog["expect"]["for"])
     for materialization, row in rows.items():
-        read = {name for name, (*_, readers) in catalog.items() if materialization in readers}
+        read = {name for name, rule in catalog.items() if materialization in rule["for"]}
         assert everywhere | set(re.findall(r"`(\w+)`", row)) - {"new_files"} == read
 
 
@@ -91,7 +91,7 @@ def test_a_setting_has_the_default_that_its_page_gives(catalog, name):
     tables = [cells(part.code) for part in pages.parts(name) if part.language == "table"]
     for header, rows in tables:
         for setting, shown, *_ in rows if header[1:2] == ["default"] else []:
-            _, default, _ = catalog.get(setting.strip("[").partition("]")[0], [None] * 3)
+            default = catalog.get(setting.strip("[").partition("]")[0], {}).get("default")
             # Each page has its own word, such as "forever", for a setting that is unset.
             if default not in (None, [], {}) and header[0] != "argument":
                 assert default in (yaml.safe_load(shown), [shown]), setting

@@ -12,7 +12,7 @@
     {% if execute and flags.WHICH in ('run-operation', 'run', 'build', 'retry') and not dbt_ingest.is_trial_run() %}
         {% set job = dbt_ingest.compaction_job(options) %}
         {% if job.in_load %}
-            {% do dbt_ingest.after_load(dbt_ingest.run_compaction, job) %}
+            {% do dbt_ingest.after_load(dbt_ingest.write_step(dbt_ingest.run_compaction, job)) %}
         {% else %}
             {% do dbt_ingest.run_compaction(job) %}
         {% endif %}

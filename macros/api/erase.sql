@@ -36,7 +36,7 @@
     {% set nodes = dbt_ingest.erasure_nodes(
         'lift_erasure', model, {'everyone': everyone, 'dry_run': dry_run}, kwargs) %}
     {% if everyone and (model is none or match is not none) %}
-        {% do dbt_ingest.fail('lift_erasure',
+        {% do dbt_ingest.fail('lift_erasure', 'UNNAMED',
             'everyone needs `model` and no `match`. Name the models, or give only the match.') %}
     {% endif %}
     {% set groups = none if everyone else dbt_ingest.read_matches('lift_erasure', match) %}

@@ -12,7 +12,7 @@
     {% set name = dbt_ingest.dataset_name(model) %}
     {% set spec = dbt_ingest.file_spec(name, arguments) %}
     {% if model.resource_type == 'model' and model.config.materialized != 'file_load' %}
-        {% do dbt_ingest.fail(name, 'new_files needs a record of the files that are loaded, and '
+        {% do dbt_ingest.fail(name, 'UNNAMED', 'new_files needs a record of the files that are loaded, and '
             ~ model.config.materialized ~ " keeps none. Set materialized='file_load'.") %}
     {% endif %}
     {% if flags.WHICH == 'show' or model.resource_type == 'unit_test' %}

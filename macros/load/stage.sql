@@ -1,87 +1,159 @@
 {#
-    The batch: the rows that a load reads, evaluated once into `relation`, with their counts. Each row has:
+    Evaluates the model once into a scratch table, and counts it. values/batch.sql lists what the batch holds.
 
-    __ingest_kind        1 insert, 2 update, 3 delete, 4 truncate, by the roles' `kind_sql`; the greater wins a tie
-    __ingest_broken      the `expect` rules that it fails, or NULL
-    __ingest_reasons     why it is rejected, or NULL; the roles' `malformed` maps each reason's SQL to its condition
-    __ingest_carried     1 if it came from the table rather than the source
-
-    `state` and `entry` are what it adds to the ledger, and `idle` says that it can change nothing.
+    `judge_early` lets a strategy share that call. It is a macro that gets the plan and an ordinary batch, which is
+    what most are. It queues its own scratch table, and returns that `relation` with a `tally` of it, or none. If the
+    real batch turns out ordinary, the result is its `judged`. Otherwise the strategy judges it again.
 #}
-{% macro stage(plan) %}
-    {% set settled = plan.settled and not plan.settings.detect_deletes %}
-    {% set boundary = settled and dbt_ingest.has_boundary(plan) and plan.prior.boundary %}
-    {% set window = dict(plan.window, exclusive=boundary and dbt_ingest.is_large(boundary.rows)) %}
-    {% set rows = dbt_ingest.source_rows_sql(plan, window) if settled and not plan.contract
-        else dbt_ingest.unsettled_rows_sql(plan, window) %}
-    {% set batch = dbt_ingest.stage_in_place(plan, rows) if plan.rebuild and dbt_ingest.suits_in_place(plan, rows)
-        else dbt_ingest.count_batch(plan, dbt_ingest.create_scratch(plan, 'batch', rows), window, boundary) %}
+{% macro stage(plan, judge_early=none) %}
+    {% set routine = plan.routine and not plan.spec.settings.detect_deletes %}
+    {% set boundary = none %}
+    {% if routine and dbt_ingest.has_boundary(plan) %}
+        {% set boundary = plan.facts.prior.get('boundary') %}
+    {% endif %}
+    {% set window = dict(plan.window, exclusive=dbt_ingest.is_left_out(boundary)) %}
+    {% set rows = dbt_ingest.batch_rows_sql(plan, window) %}
 
-    {% set batch = dbt_ingest.past_boundary(plan, batch, boundary) if boundary else batch %}
-    {% set moved = dbt_ingest.moved_state(plan, batch) if plan.policy.live else dbt_ingest.unmoved_state(plan) %}
-    {% do return(dict(
-        dbt_ingest.amended_batch(plan, batch) if batch.remarkable or plan.settings.replace_by else batch,
-        idle=settled and not batch.read,
-        state=dict(moved, initial_watermark=window.get('initial')),
-        entry={} if plan.policy.reads == 'quarantine'
-            else {'window_from': batch.get('start'), 'window_to': batch.end or moved.watermark}
-    )) %}
+    {% if plan.rebuild and dbt_ingest.suits_in_place(plan, rows) %}
+        {% set batch = dbt_ingest.stage_in_place(plan, rows) %}
+    {% else %}
+        {% set relation = dbt_ingest.create_scratch(plan.spec, 'batch', rows) %}
+        {% set early = none %}
+        {% if judge_early and routine and dbt_ingest.engine().scripts %}
+            {% set early = judge_early(plan, dbt_ingest.ordinary_batch(plan, relation, window, boundary)) %}
+        {% endif %}
+        {% set batch = dbt_ingest.count_batch(plan, relation, window, boundary, early) %}
+    {% endif %}
+
+    {% if boundary %}
+        {% set batch = dbt_ingest.past_boundary(plan, batch, boundary) %}
+    {% endif %}
+    {% set state = dbt_ingest.position_after(plan, batch) %}
+    {% set entry = {} %}
+    {% if plan.mode.reads != 'quarantine' %}
+        {% set entry = {'window_from': batch.start, 'window_to': batch.end or state.watermark} %}
+    {% endif %}
+    {% set idle = routine and not batch.read %}
+    {% do return(dict(dbt_ingest.checked_batch(plan, batch), idle=idle, state=state, entry=entry)) %}
 {% endmacro %}
 
 
-{# The model's rows in the window, classified. Some loads need rows beyond it later, so `in_window` stays true there. #}
+{# The rows to stage: the source's, or in a replay the quarantine's. #}
+{% macro batch_rows_sql(plan, window) %}
+    {% if plan.mode.reads == 'quarantine' %}
+        {% set quarantine = dbt_ingest.open_quarantine(plan) %}
+        {% set rows -%}
+            select * from {{ quarantine.rows }} as __rejected
+        {%- endset %}
+        {% if plan.spec.contract %}
+            {% do dbt_ingest.assert_values_fit(plan, rows) %}
+        {% endif %}
+        {% do return(dbt_ingest.classified_sql(plan, rows, quarantine.stored)) %}
+    {% endif %}
+
+    {% if plan.spec.contract %}
+        {% set rows -%}
+            select * from {{ dbt_ingest.bracketed(dbt_ingest.source_sql(plan, window)) }} as model_rows
+            {%- if not plan.spec.settings.replace_by %}
+            where {{ dbt_ingest.model_window_sql(plan, window) }}
+            {%- endif %}
+        {%- endset %}
+        {% do dbt_ingest.assert_values_fit(plan, rows) %}
+    {% endif %}
+    {% do return(dbt_ingest.source_rows_sql(plan, window)) %}
+{% endmacro %}
+
+
+{# The model's rows in the window, classified. #}
 {% macro source_rows_sql(plan, window) %}
-    {% set whole = plan.refresh or plan.settings.detect_deletes or plan.settings.replace_by %}
-    {% set sql = dbt_ingest.windowed_model_sql(plan.sql, {} if whole else window) if 'in_window' in plan.sql else plan.sql %}
-    {% do return(dbt_ingest.classified_sql(plan, sql, plan.model_columns, dbt_ingest.model_window_sql(plan, window))) %}
+    {% set sql = dbt_ingest.source_sql(plan, window) %}
+    {% set filter = dbt_ingest.model_window_sql(plan, window) %}
+    {% do return(dbt_ingest.classified_sql(plan, sql, plan.facts.model_columns, filter)) %}
 {% endmacro %}
 
 
-{% macro classified_sql(plan, rows_sql, columns, filter='true', carried=0) -%}
-    {% set rules = dbt_ingest.expect_checks(plan) if plan.settings.expect else [] -%}
-    select
-        {{ dbt_ingest.aligned_sql(columns, plan.batch_columns) }},
-        __ingest_kind,
-        {{ dbt_ingest.reasons_sql(rules) }} as __ingest_broken,
-        {{ dbt_ingest.reasons_sql(plan.malformed + ([] if plan.settings.on_violation == 'warn' else rules)) }}
-            as __ingest_reasons,
-        {{ carried }} as __ingest_carried
-    from (
-        select *, {{ plan.kind_sql }} as __ingest_kind
-        from {{ dbt_ingest.bracketed(rows_sql) }} as model_rows
-        where {{ filter }}
-    ) as model_rows
-{%- endmacro %}
-
-
-{# The outer test spares good rows the cost of building text. #}
-{% macro reasons_sql(checks) -%}
-    case when {% for _, condition in checks %}({{ condition }}) or {% endfor %}false then substr(
-        {%- for reason, condition in checks %}
-        case when {{ condition }} then ', ' || {{ reason }} else '' end ||
-        {%- endfor %} '', 3) end
-{%- endmacro %}
-
-
-{# Counts a batch, and with a `window` finds its edges and its boundary. `repeats` counts repeated keys `beyond` it. #}
-{% macro count_batch(plan, relation, window={}, boundary=none) %}
-    {% set values = dbt_ingest.window_values(plan, relation, window, boundary) if window.column else {} %}
-    {% set beyond = '(select * from %s as __batch where %s)'
-        % (relation, dbt_ingest.window_sql(dict(window, exclusive=true) if boundary else {}, '__batch')) %}
-    {% set repeats -%}
-        (select count(*) from (
-            select 1 as one from {{ beyond }} as __fresh group by {{ dbt_ingest.key_list_sql(plan.key) }} having count(*) > 1
-        ) as __repeated)
-    {%- endset %}
-    {% do values.update(repeats=repeats if plan.key and (not plan.rebuild or dbt_ingest.engine().distributed) else 1) %}
-    {% set found = dbt_ingest.tally_keyed(relation ~ ' as __fresh', plan.key, dict(
-        plan.counted(plan) if plan.counted else {},
-        read='true', rejected='__ingest_reasons is not null', broken='__ingest_broken is not null'
-    ), values) %}
-    {% do return(dict(found, relation=relation, beyond=beyond, window=window, skipped=0,
-        remarkable=found.future or found.patches or found.partial,
-        accepted=dbt_ingest.accepted_sql(relation))) %}
+{# The model's SQL. Some loads need rows beyond the window later, so `in_window` stays true for them. #}
+{% macro source_sql(plan, window) %}
+    {% set settings = plan.spec.settings %}
+    {% if plan.spec.refresh or settings.detect_deletes or settings.replace_by %}
+        {% set window = {} %}
+    {% endif %}
+    {% do return(dbt_ingest.windowed_model_sql(plan.facts.sql, window)) %}
 {% endmacro %}
+
+
+{# What a strategy may assume before the batch is counted. It may repeat keys and have rejected rows. #}
+{% macro ordinary_batch(plan, relation, window, boundary) %}
+    {% set key = [] %}
+    {% for column in plan.key %}
+        {% do key.append(dict(column, filled=true)) %}
+    {% endfor %}
+    {% do return(dbt_ingest.new_batch({
+        'relation': relation,
+        'accepted': dbt_ingest.accepted_sql(dbt_ingest.unskipped_rows_sql(plan, relation, window, boundary)),
+        'key': key,
+        'window': window,
+        'repeats': 1
+    })) %}
+{% endmacro %}
+
+
+{% macro is_ordinary(batch) %}
+    {% if batch.truncates or batch.undated or batch.patches or batch.partial %}
+        {% do return(false) %}
+    {% endif %}
+    {% do return(not batch.key | rejectattr('filled') | list) %}
+{% endmacro %}
+
+
+{# The batch in `relation`. With a `window` it has its edges and its boundary too. #}
+{% macro count_batch(plan, relation, window={}, boundary=none, early=none) %}
+    {% set conditions = {
+        'read': 'true',
+        'rejected': '__ingest_reasons is not null',
+        'broken': '__ingest_broken is not null'
+    } %}
+    {% if plan.roles.counted %}
+        {% do conditions.update(plan.roles.counted(plan)) %}
+    {% endif %}
+
+    {% set beyond = dbt_ingest.beyond_boundary_sql(relation, window, boundary) %}
+    {% set values = {'repeats': 1} %}
+    {% if dbt_ingest.counts_repeats(plan) and not early %}
+        {% do values.update({'repeats': dbt_ingest.repeated_key_count_sql(plan.key, beyond)}) %}
+    {% endif %}
+    {% if window.column %}
+        {% do values.update(dbt_ingest.window_values(plan, relation, window, boundary)) %}
+    {% endif %}
+
+    {% set tallies = [dbt_ingest.new_tally(relation ~ ' as __source', conditions, values, plan.key)] %}
+    {% if early %}
+        {% do tallies.append(early.tally) %}
+    {% endif %}
+    {% set results = dbt_ingest.fetch_tallies(tallies) %}
+    {% set batch = dbt_ingest.new_batch(
+        dict(results[0], relation=relation, accepted=dbt_ingest.accepted_sql(relation), beyond=beyond, window=window)
+    ) %}
+    {% if early and dbt_ingest.is_ordinary(batch) %}
+        {% do batch.update({'judged': dict(results[1], relation=early.relation)}) %}
+    {% endif %}
+    {% do return(batch) %}
+{% endmacro %}
+
+
+{# Knowing that no key repeats spares the merge a sort. A first build on one machine is as quick without the count. #}
+{% macro counts_repeats(plan) %}
+    {% do return(plan.key and (dbt_ingest.engine().distributed or not plan.rebuild)) %}
+{% endmacro %}
+
+
+{% macro repeated_key_count_sql(key, rows) -%}
+    (
+        select count(*) from (
+            select 1 as one from {{ rows }} as __source group by {{ dbt_ingest.key_list_sql(key) }} having count(*) > 1
+        ) as __repeated
+    )
+{%- endmacro %}
 
 
 {% macro accepted_sql(relation) -%}
@@ -89,14 +161,16 @@
 {%- endmacro %}
 
 
-{# Another batch in place of the first, whose watermark it keeps: a second read may see some newer rows only. #}
-{% macro restage(plan, batch, name, sql) %}
-    {% set counted = dbt_ingest.count_batch(plan, dbt_ingest.create_scratch(plan, name, sql)) %}
-    {% do return(dict(dict(batch, **counted), window=batch.window, skipped=batch.skipped)) %}
-{% endmacro %}
-
-
-{# From this size on, a further query that may spare a sort pays for itself. Tests lower it. #}
-{% macro is_large(rows) %}
-    {% do return(rows >= var('ingest_large_batch', 20000)) %}
+{# The batch after the checks, and the further reading, that only some rows or settings call for. #}
+{% macro checked_batch(plan, batch) %}
+    {% if batch.future %}
+        {% do dbt_ingest.warn_of_future_rows(plan, batch) %}
+    {% endif %}
+    {% if batch.patches or batch.partial %}
+        {% do dbt_ingest.check_partial_events(plan, batch) %}
+    {% endif %}
+    {% if plan.spec.settings.replace_by and not plan.rebuild and plan.mode.reads not in ('quarantine', 'rewound') %}
+        {% do return(dbt_ingest.with_touched_partitions(plan, batch)) %}
+    {% endif %}
+    {% do return(batch) %}
 {% endmacro %}

@@ -20,14 +20,13 @@
 
 
 {# Ends a trial that leaves the model as it is. No hook runs, and nothing is recorded. #}
-{% macro skip_load(spec, facts=none) %}
-    {% set existing = facts.existing if facts else dbt_ingest.find_relation(spec.target) %}
+{% macro skip_load(spec) %}
+    {% set existing = dbt_ingest.find_relation(spec.target) %}
     {% do dbt_ingest.drop_scratch(spec) %}
+    {% do dbt_ingest.close_queue() %}
     {% do adapter.commit() %}
     {% do dbt_ingest.run_deferred_steps() %}
-    {% do store_raw_result('main', message='%s unchanged (--%s)' % (spec.label, spec.trial), code=spec.label,
-        rows_affected=0) %}
-    {% do return({'relations': [existing]}) %}
+    {% do return(dbt_ingest.materialization_result(spec, existing, 'unchanged (--' ~ spec.trial ~ ')')) %}
 {% endmacro %}
 
 
@@ -39,7 +38,7 @@
     {% set suffixes = ['__events', '__tombstones', '__quarantine'] %}
     {% set sides = dbt_ingest.survey(dbt_ingest.own_relations(spec.target, suffixes), none).tables %}
     {% for suffix in suffixes if suffix in sides and dbt_ingest.has_rows(sides[suffix].relation) %}
-        {% do dbt_ingest.guard(spec, 'its table is gone, and a run with --%s would discard the rows of %s.'
+        {% do dbt_ingest.guard(spec, 'UNNAMED', 'its table is gone, and a run with --%s would discard the rows of %s.'
             % (spec.trial, sides[suffix].relation), 'Run it once without --%s, or drop that table too.' % spec.trial) %}
     {% endfor %}
 {% endmacro %}

@@ -3,13 +3,13 @@
     go on from, and `initial` the initial_watermark that counts, both as text.
 #}
 {% macro plan_window(plan) %}
-    {% set column, stored = plan.watermark, plan.prior.watermark %}
-    {% if plan.policy.reads == 'window' and stored is string and not (plan.schema or plan.settings.detect_deletes
-        or plan.prior.initial_watermark) %}
+    {% set column, stored = plan.watermark, plan.facts.prior.watermark %}
+    {% if plan.mode.reads == 'window' and stored is string and not (plan.schema or plan.spec.settings.detect_deletes
+        or plan.facts.prior.initial_watermark) %}
         {% do return({'column': column, 'stored': stored, 'start': dbt_ingest.stored_bound_sql(column, stored)
-            ~ (' - ' ~ dbt_ingest.lookback_sql(plan) if plan.settings.lookback is not none)}) %}
+            ~ (' - ' ~ dbt_ingest.lookback_sql(plan) if plan.spec.settings.lookback is not none)}) %}
     {% endif %}
-    {% do return(dbt_ingest.special_window(plan) if column or plan.backfill else {}) %}
+    {% do return(dbt_ingest.special_window(plan) if column or plan.spec.backfill else {}) %}
 {% endmacro %}
 
 
@@ -31,7 +31,7 @@
 
 {# The model may spell the column otherwise than the table. #}
 {% macro model_window_sql(plan, window) -%}
-    {{ dbt_ingest.window_sql(dict(window, column=dbt_ingest.same_columns(plan.model_columns, plan.arrival) | first), 'model_rows') }}
+    {{ dbt_ingest.window_sql(dict(window, column=dbt_ingest.same_columns(plan.facts.model_columns, plan.arrival) | first), 'model_rows') }}
 {%- endmacro %}
 
 
@@ -59,7 +59,7 @@
         max(case when __ingest_reasons is null
             {%- if column.family in ('date', 'timestamp', 'timestamptz') %}
             and {{ term }} between {{ dbt_ingest.time_literal('1700-01-01 00:00:00', column) }}
-                and {{ dbt_ingest.time_literal(plan.started_at, column) }}
+                and {{ dbt_ingest.time_literal(plan.spec.started_at, column) }}
             {%- elif column.family == 'float' %}
             and {{ term }} < cast('Infinity' as {{ column.type }})
             {%- endif %}

@@ -4,17 +4,19 @@
     {% set name, relation = dbt_ingest.dataset_name(node), dbt_ingest.node_relation(node) %}
     {% do dbt_ingest.require_dialect(name) %}
     {% if (to is none) != cancel %}
-        {% do dbt_ingest.fail(name, "rewind needs either `to`, a value of the watermark column, or `cancel: true`.") %}
+        {% do dbt_ingest.fail(name, 'UNNAMED', "rewind needs either `to`, a value of the watermark column, or `cancel: true`.") %}
     {% endif %}
     {% set cursor = dbt_ingest.open_ledger(name, relation) %}
     {% set watermark = cursor.state.get('identity', {}).get('watermark') %}
     {% if not watermark or not dbt_ingest.find_relation(relation) %}
-        {% do dbt_ingest.fail(name,
+        {% do dbt_ingest.fail(name, 'UNNAMED',
             'it has no stored watermark to rewind. Its next run reads the whole source anyway.') %}
     {% endif %}
     {% if not cancel %}
         {% set column = dbt_ingest.find_column(dbt_ingest.relation_columns(relation), watermark[0]) %}
-        {% do dbt_ingest.parse_bound({'name': name, 'watermark': column}, 'to', to) if column %}
+        {% if column %}
+            {% do dbt_ingest.parse_bound({'spec': {'name': name}, 'watermark': column}, 'to', to) %}
+        {% endif %}
     {% endif %}
 
     {% set message = 'The rewind is cancelled.' if cancel else 'The next load reads again from ' ~ to ~ '.' %}

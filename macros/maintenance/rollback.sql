@@ -8,7 +8,7 @@
 
     {% set earlier = dbt_ingest.earlier_versions(relation, view, cursor.state) %}
     {% if not earlier or view and not view.is_view %}
-        {% do dbt_ingest.fail(name, 'there is no earlier version to roll back to. Run the model again once its'
+        {% do dbt_ingest.fail(name, 'UNNAMED', 'there is no earlier version to roll back to. Run the model again once its'
             ~ ' source is mended, and raise keep_versions to keep more.') %}
     {% endif %}
 

@@ -1,6 +1,6 @@
 {% macro status(model=none, format='table', problems=false, since=none) %}
     {% if format not in ('table', 'json') %}
-        {% do dbt_ingest.fail('status', 'format is "' ~ format ~ '". Set it to table or json.') %}
+        {% do dbt_ingest.fail('status', 'UNNAMED', 'format is "' ~ format ~ '". Set it to table or json.') %}
     {% endif %}
     {% set nodes = dbt_ingest.ingest_nodes() if model is none else [dbt_ingest.require_dataset(model, 'status')] %}
     {% set reports = dbt_ingest.statuses(nodes, since) | sort(attribute='dataset') %}
@@ -87,12 +87,18 @@
             it.failures,
             it.quarantine_size
         ]) %}
-        {% do notes.append(it.dataset ~ ' is not ready: ' ~ it.not_ready_reason ~ '.') if not it.is_ready %}
-        {% do notes.append(it.dataset ~ ' last failed with: ' ~ it.last_error.split() | join(' ')) if it.last_error %}
+        {% if not it.is_ready %}
+            {% do notes.append(it.dataset ~ ' is not ready: ' ~ it.not_ready_reason ~ '.') %}
+        {% endif %}
+        {% if it.last_error %}
+            {% do notes.append(it.dataset ~ ' last failed with: ' ~ it.last_error.split() | join(' ')) %}
+        {% endif %}
         {% for problem in it.problems if problem.kind not in ('failing', 'not ready') %}
             {% do notes.append(it.dataset ~ ' is ' ~ problem.kind ~ ': ' ~ problem.reason) %}
         {% endfor %}
-        {% do notes.append(it.dataset ~ ' will read again from ' ~ it.pending_rewind ~ '.') if it.pending_rewind %}
+        {% if it.pending_rewind %}
+            {% do notes.append(it.dataset ~ ' will read again from ' ~ it.pending_rewind ~ '.') %}
+        {% endif %}
     {% endfor %}
     {% do return(dbt_ingest.text_table([
         'model', 'ready', 'rows', 'watermark', 'lag', 'last load (UTC)', 'outcome', 'read', 'changes', 'failures',

@@ -7,6 +7,8 @@
 
 {# dbt shows only the number of failing rows, so the reason is logged too. #}
 {% macro reported_problem_sql(problem) %}
-    {% do log(problem, info=true) if problem and flags.WHICH in ('test', 'build', 'retry') %}
+    {% if problem and flags.WHICH in ('test', 'build', 'retry') %}
+        {% do log(problem, info=true) %}
+    {% endif %}
     {% do return(dbt_ingest.problem_sql(problem)) %}
 {% endmacro %}

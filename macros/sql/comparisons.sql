@@ -148,3 +148,19 @@
         else '(' ~ text ~ ')' if column.family == 'integer' and text.lstrip('-').isdigit()
         else dbt_ingest.typed_literal(text, column.type)) %}
 {% endmacro %}
+
+
+{# The key of each group of several rows. Where keys are grouped by their text, every spelling of it. #}
+{% macro repeated_keys_sql(key, from_sql) -%}
+    {% set columns = dbt_ingest.columns_sql(key) -%}
+    {% set terms = dbt_ingest.key_list_sql(key) -%}
+    {% if columns == terms -%}
+        select {{ columns }} from {{ from_sql }} group by {{ columns }} having count(*) > 1
+    {%- else -%}
+        select {{ columns }}
+        from (
+            select {{ columns }}, count(*) over (partition by {{ terms }}) as __ingest_copies from {{ from_sql }}
+        ) as __copies
+        where __ingest_copies > 1
+    {%- endif %}
+{%- endmacro %}

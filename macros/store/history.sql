@@ -9,7 +9,7 @@
     {% set entries = dbt_ingest.own_entries_sql(relation) %}
     {% set row = entries and dbt_ingest.fetch_row(
         'select state from (' ~ entries ~ ') as entries where state is not null order by entry_id desc limit 1') %}
-    {% do return(fromjson(row.state) if row else {}) %}
+    {% do return(dbt_ingest.read_state(row.state) if row else {}) %}
 {% endmacro %}
 
 

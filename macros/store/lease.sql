@@ -4,8 +4,10 @@
 #}
 {% macro refuse_live_load(cursor, lease) %}
     {% set seconds = dbt_ingest.duration_seconds(lease) %}
-    {% do dbt_ingest.fail(cursor.dataset, "the var ingest_lease is %s. Set it to a duration, such as '2 hours'."
-        % lease | pprint) if seconds is none %}
+    {% if seconds is none %}
+        {% do dbt_ingest.fail(cursor.dataset, 'UNNAMED', "the var ingest_lease is %s. Set it to a duration, such as '2 hours'."
+            % lease | pprint) %}
+    {% endif %}
     {% set entries = '%s where relation_name = %s' % (cursor.ledger, dbt_ingest.literal(cursor.relation_name)) %}
     {% set sql -%}
         select invocation_id
@@ -17,7 +19,7 @@
             and max(case when status = 'started' then started_at end) > {{ dbt_ingest.time_ago_literal(seconds) }}
     {%- endset %}
     {% for rival in dbt_ingest.fetch_rows(sql) %}
-        {% do dbt_ingest.fail(cursor.dataset, 'the dbt invocation %s began to load this model less than %s ago, and has'
+        {% do dbt_ingest.fail(cursor.dataset, 'UNNAMED', 'the dbt invocation %s began to load this model less than %s ago, and has'
             " not ended. Wait for it. If it was killed, run with --vars '{ingest_lease: null}'."
             % (rival.invocation_id, lease)) %}
     {% endfor %}

@@ -49,14 +49,22 @@
 
 
 {# One relation's entries, or none without a ledger. Unlike `open_ledger` it does not wait for a running load. #}
-{% macro own_entries_sql(relation) %}
-    {% set ledger = dbt_ingest.ledger_relation(relation) %}
-    {% if not dbt_ingest.find_relation(ledger) %}
-        {% do return(none) %}
-    {% endif %}
-    {% do return("select *, '' as schema_name from " ~ ledger
-        ~ ' where relation_name = ' ~ dbt_ingest.literal(relation.identifier | lower)) %}
-{% endmacro %}
+{% macro own_entries_sql(relation) -%}
+    {% set ledger = dbt_ingest.ledger_relation(relation) -%}
+    {% if not dbt_ingest.find_relation(ledger) -%}
+        {% do return(none) -%}
+    {% endif -%}
+    {% set deferred = dbt_ingest.deferred_entry_sql(relation) -%}
+    select *, '' as schema_name
+    from (
+        select {{ dbt_ingest.ledger_columns() | join(', ') }} from {{ ledger }}
+        {%- if deferred %}
+        union all
+        {{ deferred }}
+        {%- endif %}
+    ) as entries
+    where relation_name = {{ dbt_ingest.literal(relation.identifier | lower) }}
+{%- endmacro %}
 
 
 {# The mark that counts now, or none. With `load_id`, the last one of that load. #}

@@ -4,7 +4,7 @@
     {% set count = dbt_ingest.count_rows('(' ~ spent ~ ') as spent') %}
     {% if count and not dry_run %}
         {% do dbt_ingest.delete_matching(
-            ledger, spent, '__fresh.relation_name = __held.relation_name and __fresh.entry_id = __held.entry_id'
+            ledger, spent, '__source.relation_name = __target.relation_name and __source.entry_id = __target.entry_id'
         ) %}
     {% endif %}
     {% do return(count) %}

@@ -6,20 +6,20 @@
     stale       whether one is there that does not
 #}
 {% macro side_table(plan, suffix, columns, source, dropped=[]) %}
-    {% set table, own = source.get(suffix), plan.sides.get(suffix) %}
+    {% set table, own = source.get(suffix), plan.facts.sides.get(suffix) %}
     {% if table and table == own and not table.renamed_rows
         and table.columns | map(attribute='signature') | sort == columns | map(attribute='signature') | sort %}
         {% do return({'relation': own.relation, 'columns': columns, 'rows': own.relation, 'any': true, 'alive': true}) %}
     {% endif %}
-    {% do return(dbt_ingest.fitted_side_table(plan, suffix, columns, table, own, dropped)) %}
+    {% do return(dbt_ingest.fitted_side_table(plan.spec, suffix, columns, table, own, dropped)) %}
 {% endmacro %}
 
 
-{% macro fitted_side_table(plan, suffix, columns, table, own, dropped) %}
+{% macro fitted_side_table(spec, suffix, columns, table, own, dropped) %}
     {% set schema = dbt_ingest.plan_columns(table, columns, dropped) if table else {} %}
     {% set any = table and not schema.conflicts %}
     {% do return({
-        'relation': dbt_ingest.side_relation(plan.target, suffix),
+        'relation': dbt_ingest.side_relation(spec.target, suffix),
         'columns': columns,
         'schema': schema,
         'rows': dbt_ingest.planned_table_sql(table, dict(schema, columns=dbt_ingest.as_named(schema.columns, columns)))
@@ -45,7 +45,7 @@
 {% macro side_writes(plan, side, sql=none) %}
     {% if side.alive and not side.schema %}
         {% set rows = dbt_ingest.fenced_sql(plan, sql) %}
-        {% do return([(dbt_ingest.insert_rows, side.relation, side.columns, rows)] if rows else []) %}
+        {% do return([dbt_ingest.write_step(dbt_ingest.insert_rows, side.relation, side.columns, rows)] if rows else []) %}
     {% endif %}
     {% do return(dbt_ingest.reshaping_side_writes(plan, side, sql)) %}
 {% endmacro %}
@@ -53,13 +53,13 @@
 
 {% macro reshaping_side_writes(plan, side, sql) %}
     {% if side.alive %}
-        {% do return([(dbt_ingest.alter_columns, plan, side.relation, side.schema)] + dbt_ingest.side_writes(
+        {% do return([dbt_ingest.write_step(dbt_ingest.alter_columns, plan, side.relation, side.schema)] + dbt_ingest.side_writes(
             plan, dict(side, schema=none, columns=dbt_ingest.same_columns(side.schema.columns, side.columns)), sql)) %}
     {% endif %}
     {# Rows that count in a table that does not go on are those of a clone's origin. #}
     {% set selects = [side.any and 'select %s from %s as __cloned' % (dbt_ingest.columns_sql(side.columns), side.rows), sql] %}
     {% set rows = selects | select | join('\nunion all\n') %}
-    {% do return([(dbt_ingest.replace_side_table if side.stale else dbt_ingest.create_side_table,
+    {% do return([dbt_ingest.write_step(dbt_ingest.replace_side_table if side.stale else dbt_ingest.create_side_table,
         side.relation, dbt_ingest.sized_rows_sql(side.columns, rows))] if rows
-        else [(dbt_ingest.drop_table, side.relation)] if side.stale else []) %}
+        else [dbt_ingest.write_step(dbt_ingest.drop_table, side.relation)] if side.stale else []) %}
 {% endmacro %}

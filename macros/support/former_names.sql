@@ -11,9 +11,9 @@
 {% endmacro %}
 
 
-{# The renames that a state remembers, oldest first. The first release kept them all under `renamed`. #}
+{# The renames that a state remembers, oldest first. #}
 {% macro past_renames(state) %}
-    {% do return(dbt_ingest.later_renames([], dbt_ingest.rename_entries(state.past_renames or state.renamed or []))) %}
+    {% do return(state.get('past_renames') or []) %}
 {% endmacro %}
 
 

@@ -33,12 +33,12 @@
 {% endmacro %}
 
 
-{% macro bigquery__ingest_policies(relation, load) %}
+{% macro bigquery__ingest_policies(relation, plan) %}
     {% if not relation.is_table %}
         {% do return([]) %}
     {% endif %}
     {% set found = dbt_ingest.bigquery_protections(relation, adapter.get_bq_table(relation)) %}
-    {% set configured = dbt_ingest.bigquery_configured_tags() if load else {} %}
+    {% set configured = dbt_ingest.bigquery_configured_tags() if plan else {} %}
     {% set lost = [] %}
     {% for path in found.tags if path not in configured %}
         {% do lost.append('policy tags of ' ~ path) %}
@@ -53,8 +53,8 @@
 
 
 {# Those that the survey found, and those that the load is about to set. #}
-{% macro bigquery_planned_protections(load) %}
-    {% do return(dbt_ingest.bigquery_with_configured_tags((load.sides or {}).get('', {}).get('protections'))) %}
+{% macro bigquery_planned_protections(plan) %}
+    {% do return(dbt_ingest.bigquery_with_configured_tags((plan.facts.sides or {}).get('', {}).get('protections'))) %}
 {% endmacro %}
 
 
@@ -138,10 +138,10 @@
 
 
 {# Access through a view is decided by the table beneath it, so a version gets the model's grants as well. #}
-{% macro bigquery_grant_versions(load) %}
-    {% do apply_grants(load.candidate, config.get('grants'), should_revoke=false) %}
-    {% for version in load.versions[:load.settings.keep_versions - 1] if version.number != load.adopted %}
-        {% do apply_grants(dbt_ingest.side_relation(load.target, '__v' ~ version.number), config.get('grants'), true) %}
+{% macro bigquery_grant_versions(plan) %}
+    {% do apply_grants(plan.candidate, config.get('grants'), should_revoke=false) %}
+    {% for version in plan.versions[:plan.spec.settings.keep_versions - 1] if version.number != plan.adopted %}
+        {% do apply_grants(dbt_ingest.side_relation(plan.spec.target, '__v' ~ version.number), config.get('grants'), true) %}
     {% endfor %}
 {% endmacro %}
 

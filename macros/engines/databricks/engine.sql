@@ -14,42 +14,45 @@
 {% endmacro %}
 
 
-{% macro databricks__ingest_check_engine_config(load) %}
-    {% do dbt_ingest.spark__ingest_check_engine_config(load) %}
-    {% set existing = load_cached_relation(load.target) %}
+{% macro databricks__ingest_check_engine_config(spec) %}
+    {% do dbt_ingest.spark__ingest_check_engine_config(spec) %}
+    {% set existing = load_cached_relation(spec.target) %}
     {% if existing and not (existing.is_table or existing.is_view) %}
-        {% do dbt_ingest.fail(load.name, 'a %s has its name, which a load can neither write to nor replace. Drop it.'
+        {% do dbt_ingest.fail(spec.name, 'UNNAMED', 'a %s has its name, which a load can neither write to nor replace. Drop it.'
             % existing.type | replace('_', ' ')) %}
     {% elif 'iceberg' in (config.get('file_format'), adapter.build_catalog_relation(config.model).table_format) %}
-        {% do dbt_ingest.fail(load.name, 'dbt-databricks builds Iceberg tables for its own materializations only. Leave'
+        {% do dbt_ingest.fail(spec.name, 'UNNAMED', 'dbt-databricks builds Iceberg tables for its own materializations only. Leave'
             ' out table_format and file_format. For Iceberg readers, turn on UniForm in tblproperties.') %}
     {% elif column_mask_exists() %}
-        {% do dbt_ingest.fail(load.name, 'a column has a column_mask, which %s would not apply. Mask the column in a'
-            ' model that reads this one.' % load.materialization) %}
+        {% do dbt_ingest.fail(spec.name, 'UNNAMED', 'a column has a column_mask, which %s would not apply. Mask the column in a'
+            ' model that reads this one.' % spec.materialization) %}
     {% endif %}
-    {% do dbt_ingest.close_side_tables(load.name, load.target) %}
-    {% do dbt_ingest.after_load(dbt_ingest.databricks_set_row_filter, existing)
-        if existing and existing.is_table and row_filter_exists() and not (load.trial or 'keep_versions' in load.settings) %}
+    {% do dbt_ingest.close_side_tables(spec.name, spec.target) %}
+    {% if existing and existing.is_table and row_filter_exists() and not (spec.trial or 'keep_versions' in spec.settings) %}
+        {% do dbt_ingest.after_load(dbt_ingest.write_step(dbt_ingest.databricks_set_row_filter, existing)) %}
+    {% endif %}
 {% endmacro %}
 
 
 {# What the adapter's `table` does to a table that it has built. #}
-{% macro databricks__ingest_build_table(load, relation, existing, columns, sql) %}
-    {% do dbt_ingest.spark__ingest_build_table(load, relation, existing, columns, sql) %}
+{% macro databricks__ingest_build_table(plan, relation, existing, columns, sql) %}
+    {% do dbt_ingest.spark__ingest_build_table(plan, relation, existing, columns, sql) %}
     {% do apply_tags(relation, config.get('databricks_tags')) %}
     {% set column_tags = adapter.get_column_tags_from_model(config.model) %}
-    {% do apply_column_tags(relation, column_tags) if column_tags and column_tags.set_column_tags %}
+    {% if column_tags and column_tags.set_column_tags %}
+        {% do apply_column_tags(relation, column_tags) %}
+    {% endif %}
     {% do optimize(relation) %}
 {% endmacro %}
 
 
 {# DESCRIBE HISTORY is refused on a source that has a row filter or a mask. #}
-{% macro databricks__ingest_source_snapshot(load) %}
+{% macro databricks__ingest_source_snapshot(spec) %}
     {% do return(none) %}
 {% endmacro %}
 
 
 {# Spark's readers need temporary views on paths and input_file_name(), which Unity Catalog does not allow. #}
-{% macro databricks__ingest_listed_files_sql(load) %}
-    {% do dbt_ingest.default__ingest_listed_files_sql(load) %}
+{% macro databricks__ingest_listed_files_sql(spec) %}
+    {% do dbt_ingest.default__ingest_listed_files_sql(spec) %}
 {% endmacro %}

@@ -12,7 +12,7 @@
     {% set version, is_met = least.get(adapter.type(), (none, true)) %}
     {% if not is_met %}
         {% set package = 'dbt-' ~ adapter.type() %}
-        {% do dbt_ingest.fail(name, 'dbt_ingest needs ' ~ package ~ ' ' ~ version ~ ' or later, and an older one is'
+        {% do dbt_ingest.fail(name, 'UNNAMED', 'dbt_ingest needs ' ~ package ~ ' ' ~ version ~ ' or later, and an older one is'
             ~ " installed. Run: pip install --upgrade '" ~ package ~ '>=' ~ version ~ "'") %}
     {% endif %}
 {% endmacro %}

@@ -9,7 +9,7 @@
 {% endmacro %}
 
 {% macro default__ingest_compactor(relation) %}
-    {% do dbt_ingest.fail(relation.identifier, 'there is no compactor for the ' ~ adapter.type() ~ ' adapter. Define '
+    {% do dbt_ingest.fail(relation.identifier, 'UNNAMED', 'there is no compactor for the ' ~ adapter.type() ~ ' adapter. Define '
         ~ adapter.type() ~ '__ingest_compactor in your project, as docs/architecture.md in the package describes.') %}
 {% endmacro %}
 

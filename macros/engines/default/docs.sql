@@ -18,5 +18,7 @@
         {% do dbt_ingest.run_sql(alter_relation_comment(view, node.description)) %}
     {% endif %}
     {% set comments = alter_column_comment(view, node.columns) | trim if wanted.get('columns') else '' %}
-    {% do dbt_ingest.run_sql(comments) if comments %}
+    {% if comments %}
+        {% do dbt_ingest.run_sql(comments) %}
+    {% endif %}
 {% endmacro %}

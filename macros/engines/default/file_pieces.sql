@@ -2,22 +2,22 @@
 {% macro lacks(piece) %}{% do dbt_ingest.missing_piece('ingest_' ~ piece) %}{% endmacro %}
 
 {# The folder and the version (`marker`) of each marker. `files_sql` has the `marker_folder`s that matter. #}
-{% macro default__ingest_file_markers_sql(load, files_sql) %}{{ dbt_ingest.lacks('file_markers_sql') }}{% endmacro %}
+{% macro default__ingest_file_markers_sql(reader, files_sql) %}{{ dbt_ingest.lacks('file_markers_sql') }}{% endmacro %}
 
 {# Refuses planned files that cannot be read, and returns a relation of `file`, `encoding` and what the engine needs. #}
-{% macro default__ingest_survey_files(load) %}{{ dbt_ingest.lacks('survey_files') }}{% endmacro %}
+{% macro default__ingest_survey_files(reader) %}{{ dbt_ingest.lacks('survey_files') }}{% endmacro %}
 
 {# For each schema among the Parquet or Avro files: one `file`, and a select of `rows` that ends in __ingest_file. #}
-{% macro default__ingest_parquet_shapes(load) %}{{ dbt_ingest.lacks('parquet_shapes') }}{% endmacro %}
+{% macro default__ingest_parquet_shapes(reader) %}{{ dbt_ingest.lacks('parquet_shapes') }}{% endmacro %}
 
 {# The cells of the layout's header, as a list. #}
-{% macro default__ingest_csv_headings(load, layout) %}{{ dbt_ingest.lacks('csv_headings') }}{% endmacro %}
+{% macro default__ingest_csv_headings(reader, layout) %}{{ dbt_ingest.lacks('csv_headings') }}{% endmacro %}
 
 {# The records below the header: text columns c0, c1..., file, position or line, error, and a bad one's text. #}
-{% macro default__ingest_csv_records_sql(load, layout) %}{{ dbt_ingest.lacks('csv_records_sql') }}{% endmacro %}
+{% macro default__ingest_csv_records_sql(reader, layout) %}{{ dbt_ingest.lacks('csv_records_sql') }}{% endmacro %}
 
 {# Each JSON value: file, line (in a document, its position), text, and an error unless it is an object. #}
-{% macro default__ingest_json_records_sql(load, survey) %}{{ dbt_ingest.lacks('json_records_sql') }}{% endmacro %}
+{% macro default__ingest_json_records_sql(reader, survey) %}{{ dbt_ingest.lacks('json_records_sql') }}{% endmacro %}
 
 {# Each key in order of appearance: a dot and its `name`, which dbt might else fetch as NULL, and a `file` with it.
    Where the records have a column `repeated` rather than an error for a key that comes twice, so do the keys. #}

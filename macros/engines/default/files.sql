@@ -33,50 +33,50 @@
 
 
 {# The files that match the glob: file, its path `below_root`, size, and a `version` that changes when it does. #}
-{% macro default__ingest_listed_files_sql(load) %}
-    {% do dbt_ingest.fail(load.name, 'file_load needs an engine that lists and reads files, and %s does not. Put their'
+{% macro default__ingest_listed_files_sql(reader) %}
+    {% do dbt_ingest.fail(reader.name, 'UNNAMED', 'file_load needs an engine that lists and reads files, and %s does not. Put their'
         ' rows in a landing table, as COPY does, or in an external table, and read that with incremental_load and replace_by.'
         ' docs/file_load.md in the package shows how.' % adapter.type()) %}
 {% endmacro %}
 
 
 {# The first lines of each file. This default and the next suit a survey that is the lines themselves. #}
-{% macro default__ingest_file_heads_sql(load, survey) -%}
-    select file, encoding, line, text from {{ survey }} where line <= {{ load.spec.head_lines }}
+{% macro default__ingest_file_heads_sql(reader, survey) -%}
+    select file, encoding, line, text from {{ survey }} where line <= {{ reader.spec.head_lines }}
 {%- endmacro %}
 
 
 {# Every line, blank ones too. #}
-{% macro default__ingest_file_lines_sql(load, survey) -%}
+{% macro default__ingest_file_lines_sql(reader, survey) -%}
     select file, line, text, error from {{ survey }}
 {%- endmacro %}
 
 
 {# What the CSV reader has given a line rather than a position. #}
-{% macro default__ingest_set_aside_records_sql(load) -%}
-    {{ load.get('set_aside', []) | join(' union all ') or "select '' as file, 0 as record where false" }}
+{% macro default__ingest_set_aside_records_sql(reader) -%}
+    {{ reader.get('set_aside', []) | join(' union all ') or "select '' as file, 0 as record where false" }}
 {%- endmacro %}
 
 
 {# Whether the CSV reader counts a line with this text as a record. #}
-{% macro default__ingest_is_record_sql(load, text, width) -%}
-    {%- set comment = load.spec.passed.get('comment') -%}
+{% macro default__ingest_is_record_sql(reader, text, width) -%}
+    {%- set comment = reader.spec.passed.get('comment') -%}
     {{ text }} <> ''{% if comment %} and substr({{ text }}, 1, 1) <> {{ dbt_ingest.literal(comment) }}{% endif %}
 {%- endmacro %}
 
 
 {# Reads each planned file whose damage the engine would report without its name, and logs the name first. #}
-{% macro try_each_file(load) %}
-    {% do adapter.dispatch('ingest_try_each_file', 'dbt_ingest')(load) %}
+{% macro try_each_file(reader) %}
+    {% do adapter.dispatch('ingest_try_each_file', 'dbt_ingest')(reader) %}
 {% endmacro %}
 
-{% macro default__ingest_try_each_file(load) %}{% endmacro %}
+{% macro default__ingest_try_each_file(reader) %}{% endmacro %}
 
 
-{% macro stage_file_sql(load, sql) %}
-    {% do return(adapter.dispatch('ingest_stage_file_sql', 'dbt_ingest')(load, 'read_' ~ load.scratch | length, sql)) %}
+{% macro stage_file_sql(reader, sql) %}
+    {% do return(adapter.dispatch('ingest_stage_file_sql', 'dbt_ingest')(reader, 'read_' ~ reader.scratch | length, sql)) %}
 {% endmacro %}
 
-{% macro default__ingest_stage_file_sql(load, name, sql) %}
-    {% do return(dbt_ingest.create_scratch(load, name, sql)) %}
+{% macro default__ingest_stage_file_sql(reader, name, sql) %}
+    {% do return(dbt_ingest.create_scratch(reader, name, sql)) %}
 {% endmacro %}

@@ -11,7 +11,8 @@
 
 {# Deletes the rows of `relation` (alias `__held`) that meet `condition` with any row of `sql` (alias `__fresh`). #}
 {% macro delete_matching(relation, sql, condition) %}
-    {% do dbt_ingest.run_sql(adapter.dispatch('ingest_delete_matching_sql', 'dbt_ingest')(relation, sql, condition)) %}
+    {% do dbt_ingest.run_sql(adapter.dispatch('ingest_delete_matching_sql', 'dbt_ingest')(
+        relation, sql, dbt_ingest.hook_condition(condition))) %}
 {% endmacro %}
 
 {% macro default__ingest_delete_matching_sql(relation, sql, condition) -%}
@@ -28,7 +29,8 @@
 #}
 {% macro apply_changes(relation, columns, changes, condition, counts) %}
     {% if counts.updated or counts.deleted or counts.inserted and counts.traits and counts.traits.identity %}
-        {% do adapter.dispatch('ingest_apply_changes', 'dbt_ingest')(relation, columns, changes, condition, counts) %}
+        {% do adapter.dispatch('ingest_apply_changes', 'dbt_ingest')(
+            relation, columns, changes, dbt_ingest.hook_condition(condition), counts) %}
     {% elif counts.inserted %}
         {% do dbt_ingest.insert_rows(relation, columns, dbt_ingest.upserts_sql(columns, changes)) %}
     {% endif %}
@@ -54,3 +56,9 @@
     when not matched and __fresh.__ingest_action <> 'delete' then
         insert ({{ dbt_ingest.columns_sql(columns) }}) {{ insert_option }} values ({{ dbt_ingest.columns_sql(columns, '__fresh') }})
 {%- endmacro %}
+
+
+{# A dialect's `apply_changes` knows the stored rows as `__held` and the changes as `__fresh`. #}
+{% macro hook_condition(condition) %}
+    {% do return(modules.re.sub('\\b__source\\b', '__fresh', modules.re.sub('\\b__target\\b', '__held', condition))) %}
+{% endmacro %}

@@ -2,8 +2,8 @@
     DuckDB reads a PostgreSQL numeric as a DOUBLE unless it has a precision of at most 38. Only the server can tell
     whether that loses digits, so it is asked, for each such column that the model may read.
 #}
-{% macro duckdb__ingest_check_engine_config(load) %}
-    {% if not adapter.config.credentials.attach %}
+{% macro duckdb__ingest_check_engine_config(spec) %}
+    {% if not dbt_ingest.duckdb_credentials().attach %}
         {% do return(none) %}
     {% endif %}
     {% set catalogs = dbt_ingest.fetch_rows("select database_name from duckdb_databases() where type = 'postgres'") %}
@@ -14,7 +14,7 @@
     {% for source in dbt_ingest.upstream_relations() if source.database in attached %}
         {% for column in dbt_ingest.duckdb_unsized_numerics(source) if takes_all or column | lower in names %}
             {% if dbt_ingest.duckdb_rounds_numeric(source, column) %}
-                {% do dbt_ingest.guard(load, 'DuckDB reads the numeric "' ~ column ~ '" of ' ~ source ~ ' as a DOUBLE,'
+                {% do dbt_ingest.guard(spec, 'UNNAMED', 'DuckDB reads the numeric "' ~ column ~ '" of ' ~ source ~ ' as a DOUBLE,'
                     ~ ' which cannot hold all of its values.', 'Read it through a view on the server that casts it to'
                     ~ ' text, or to a numeric of at most 38 digits.') %}
             {% endif %}

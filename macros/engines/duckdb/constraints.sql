@@ -21,7 +21,9 @@
     {% for row in rows %}
         {% set kind = 'generated' if row.column_name in dbt_ingest.duckdb_generated_names(row.definition)
             else 'defaulted' if row.column_default not in (none, 'NULL') %}
-        {% do traits[kind].append(row.column_name | lower) if kind %}
+        {% if kind %}
+            {% do traits[kind].append(row.column_name | lower) %}
+        {% endif %}
     {% endfor %}
     {% for name, collation in dbt_ingest.duckdb_defined_with(rows[0].definition, '( COLLATE [\\w.]+)') %}
         {% do traits.collations.update({name | trim('"') | replace('""', '"') | lower: collation}) %}
@@ -49,14 +51,18 @@
 
 {% macro duckdb_refuse_referenced(name, table, what) %}
     {% set referrer = dbt_ingest.fetch_row(dbt_ingest.duckdb_referrer_sql(table) ~ ' and table_name <> referenced_table').referrer %}
-    {% do dbt_ingest.fail(name, 'a foreign key of %s refers to it, and DuckDB cannot %s such a table. Nothing was changed.'
-        ' Drop %s first, or load it without that change.' % (referrer, what, referrer)) if referrer %}
+    {% if referrer %}
+        {% do dbt_ingest.fail(name, 'UNNAMED', 'a foreign key of %s refers to it, and DuckDB cannot %s such a table. Nothing was changed.'
+            ' Drop %s first, or load it without that change.' % (referrer, what, referrer)) %}
+    {% endif %}
 {% endmacro %}
 
 
-{% macro duckdb__ingest_build_table(load, relation, existing, columns, sql) %}
-    {% do dbt_ingest.duckdb_refuse_referenced(load.name, existing, 'rebuild') if existing and existing.is_table %}
-    {% do dbt_ingest.default__ingest_build_table(load, relation, existing, columns, sql) %}
+{% macro duckdb__ingest_build_table(plan, relation, existing, columns, sql) %}
+    {% if existing and existing.is_table %}
+        {% do dbt_ingest.duckdb_refuse_referenced(plan.spec.name, existing, 'rebuild') %}
+    {% endif %}
+    {% do dbt_ingest.default__ingest_build_table(plan, relation, existing, columns, sql) %}
 {% endmacro %}
 
 
@@ -89,7 +95,7 @@
 
 
 {# DuckDB adds few constraints to a table that exists, so they are read off an empty one, and the table is written anew. #}
-{% macro duckdb__ingest_add_constraints(load, relation) %}
+{% macro duckdb__ingest_add_constraints(plan, relation) %}
     {% set pattern = dbt_ingest.side_relation(relation, '__pattern') %}
     {% do dbt_ingest.run_sql('create or replace table %s %s' % (pattern, get_table_columns_and_constraints())) %}
     {% set selects = [] %}
@@ -113,7 +119,7 @@
     {% if adapter.is_ducklake(relation) %}
         {% do dbt_ingest.run_together(relation, statements) %}
     {% elif lacking %}
-        {% do dbt_ingest.duckdb_refuse_referenced(load.name, relation, 'add a constraint to') %}
+        {% do dbt_ingest.duckdb_refuse_referenced(plan.spec.name, relation, 'add a constraint to') %}
         {% do dbt_ingest.run_together(relation,
             dbt_ingest.duckdb_rewrite_statements(relation, 'select * from ' ~ relation, statements, constraints=texts)) %}
     {% endif %}
@@ -121,7 +127,7 @@
 
 
 {# No column of an indexed table can be renamed, so its indexes are made anew. #}
-{% macro duckdb__ingest_rename_column(load, relation, old, new) %}
+{% macro duckdb__ingest_rename_column(spec, relation, old, new) %}
     {% set indexes = [] %}
     {% for statement in dbt_ingest.duckdb_index_statements(relation, []) %}
         {% set head, _, tail = statement.partition(relation ~ '(') %}

@@ -23,7 +23,7 @@
     {%- endset %}
     {% do dbt_ingest.run_sql(statements) %}
     {% set condition -%}
-        __held.{{ column.quoted }} in (
+        __target.{{ column.quoted }} in (
             {%- for place in range(count) -%}
             getvariable('{{ name }}_{{ place // length }}')[{{ place % length + 1 }}]{{ ', ' if not loop.last }}
             {%- endfor -%}

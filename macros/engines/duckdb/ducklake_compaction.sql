@@ -72,8 +72,12 @@
     {% endif %}
     {# A merge passes over files with deletes, so the threshold falls just far enough to free the small ones. #}
     {% set shares = [] %}
-    {% do shares.append(0 if options.force else options.max_dead_ratio) if due.purge and (health.dead_rows or steps) %}
-    {% do shares.append(health.least_dead_share | float) if due.merge and health.least_dead_share %}
+    {% if due.purge and (health.dead_rows or steps) %}
+        {% do shares.append(0 if options.force else options.max_dead_ratio) %}
+    {% endif %}
+    {% if due.merge and health.least_dead_share %}
+        {% do shares.append(health.least_dead_share | float) %}
+    {% endif %}
     {% if shares %}
         {% set threshold = '%.12f' % (shares | min * 0.999) %}
         {% do steps.append({'label': 'rewrite files with deleted rows', 'statements': [

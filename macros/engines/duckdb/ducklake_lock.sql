@@ -3,7 +3,8 @@
     so each load updates the one row of `<model>__lock`. A first build or a new version conflicts by its name.
 #}
 {% macro duckdb__ingest_lock_writes(target) %}
-    {% set table = adapter.is_ducklake(target) and dbt_ingest.engine().transactions and load_cached_relation(target) %}
+    {% set table = adapter.is_ducklake(target) and not dbt_ingest.writes_one_by_one()
+        and load_cached_relation(target) %}
     {% if table and table.is_table %}
         {% set lock = dbt_ingest.side_relation(target, '__lock') %}
         {% do dbt_ingest.run_sql([

@@ -1,11 +1,11 @@
 {# union_by_name would cast a bigint in one file to the double of another. #}
-{% macro duckdb__ingest_parquet_shapes(load) %}
-    {% set reader, planned = 'read_' ~ load.spec.format, load.files.to_read %}
-    {% do dbt_ingest.duckdb_refuse_unopened(load, 'from ' ~ planned, reader, load.spec.passed) %}
+{% macro duckdb__ingest_parquet_shapes(reader) %}
+    {% set reader, planned = 'read_' ~ reader.spec.format, reader.files.to_read %}
+    {% do dbt_ingest.duckdb_refuse_unopened(reader, 'from ' ~ planned, reader, reader.spec.passed) %}
     {% set sql -%}
         select file, min(file) over (partition by shape) as first_file, shape is null as cut
         from (
-            {%- if load.spec.format == 'avro' %}
+            {%- if reader.spec.format == 'avro' %}
             {#- The header is the schema and then 16 bytes that end each block. The reader accepts a cut file. #}
             select file, nullif(split_part(head, '00' || hex(content[-16:]), 1), head) as shape
             from (select *, hex(content[:1000000]) as head from ({{ dbt_ingest.duckdb_contents_sql(planned) }}))
@@ -17,11 +17,13 @@
             {%- endif %}
         )
     {%- endset %}
-    {% set relation, shapes = dbt_ingest.stage_file_sql(load, sql), [] %}
+    {% set relation, shapes = dbt_ingest.stage_file_sql(reader, sql), [] %}
     {% for row in dbt_ingest.fetch_rows('from ' ~ relation ~ ' where file = first_file order by file') %}
-        {% do dbt_ingest.refuse_file(load, row.file, 'is cut short.', 'Wait until it is complete') if row.cut %}
+        {% if row.cut %}
+            {% do dbt_ingest.refuse_file(reader, row.file, 'is cut short.', 'Wait until it is complete') %}
+        {% endif %}
         {% set files = 'from %s where first_file = %s' % (relation, dbt_ingest.literal(row.file)) %}
-        {% set rows = dbt_ingest.duckdb_rows_sql(reader, files, load.spec.passed, '__ingest_file') %}
+        {% set rows = dbt_ingest.duckdb_rows_sql(reader, files, reader.spec.passed, '__ingest_file') %}
         {% do shapes.append({'file': row.file, 'rows': rows}) %}
     {% endfor %}
     {% do return(shapes) %}

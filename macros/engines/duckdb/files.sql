@@ -19,11 +19,11 @@
 {%- endmacro %}
 
 
-{% macro duckdb__ingest_listed_files_sql(load) %}
-    {%- set spec, now = load.spec, modules.datetime.datetime.now(modules.pytz.utc).timestamp() %}
+{% macro duckdb__ingest_listed_files_sql(reader) %}
+    {%- set spec, now = reader.spec, modules.datetime.datetime.now(modules.pytz.utc).timestamp() %}
     {%- set folder, slash, name = spec.glob.rpartition('/') %}
     {%- if '://' not in spec.glob %}
-        {%- call dbt_ingest.report_file(load, 'is not loaded, as its name is not UTF-8. Rename it.') %}
+        {%- call dbt_ingest.report_file(reader, 'is not loaded, as its name is not UTF-8. Rename it.') %}
             select cast(encode(filename) as varchar) as file
             {#- Since 2.0, only a bare * matches such a name. #}
             from read_blob({{ dbt_ingest.literal(folder ~ slash ~ ('**' if name == '**' else '*')) }})
@@ -42,8 +42,8 @@
 {%- endmacro %}
 
 
-{% macro duckdb__ingest_file_markers_sql(load, files_sql) -%}
-    {%- set spec = load.spec %}
+{% macro duckdb__ingest_file_markers_sql(reader, files_sql) -%}
+    {%- set spec = reader.spec %}
     {%- set folders = spec.glob.split('/')[:-1] + (['**'] if spec.glob.split('/')[-1] == '**' else []) %}
     {%- set levels = [folders | length - spec.marker_depth, folders.index('**') + 1 if '**' in folders else 0, 0] -%}
     select distinct regexp_replace(file, '[^/]+$', '') as folder, version as marker

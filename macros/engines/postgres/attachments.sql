@@ -24,12 +24,12 @@
 
 
 {# Rebuilds a table without dropping it. Its columns keep their places, and PostgreSQL refuses a change that a policy needs. #}
-{% macro postgres_refill(load, table, columns, sql, attachments) %}
+{% macro postgres_refill(plan, table, columns, sql, attachments) %}
     {% for attachment in attachments if 'foreign key' in attachment %}
-        {% do dbt_ingest.fail(load.name, 'it cannot be rebuilt, as %s refers to its rows. Nothing was changed. Run without'
+        {% do dbt_ingest.fail(plan.spec.name, 'UNNAMED', 'it cannot be rebuilt, as %s refers to its rows. Nothing was changed. Run without'
             ' --full-refresh, rewind it, or drop that constraint first.' % attachment) %}
     {% endfor %}
-    {% set stored, traits = dbt_ingest.relation_columns(table), load.stored.traits or {} %}
+    {% set stored, traits = dbt_ingest.relation_columns(table), plan.facts.stored.traits or {} %}
     {% set managed = stored | selectattr('id', 'in', traits.generated or []) | list
         + dbt_ingest.other_columns(stored | selectattr('id', 'in', traits.defaulted or []), columns) %}
     {% set written = dbt_ingest.other_columns(columns, managed) %}
@@ -43,10 +43,14 @@
     {% endfor %}
     {% set detached = dbt_ingest.postgres_detach(table) if schema.widened or schema.dropped else none %}
     {% do dbt_ingest.run_sql(['truncate ' ~ table] + dbt_ingest.alter_statements(table, schema)) %}
-    {% do dbt_ingest.complete_table(load, table) if load.layout %}
+    {% if plan.spec.layout %}
+        {% do dbt_ingest.complete_table(plan, table) %}
+    {% endif %}
     {% do dbt_ingest.run_sql(dbt_ingest.insert_sql(table, dbt_ingest.as_named(written, stored),
-        'overriding system value select %s from (%s) as __fresh' % (dbt_ingest.columns_sql(written), sql))) %}
-    {% do dbt_ingest.postgres_reattach(load.name, table, detached) if detached %}
+        'overriding system value select %s from (%s) as __source' % (dbt_ingest.columns_sql(written), sql))) %}
+    {% if detached %}
+        {% do dbt_ingest.postgres_reattach(plan.spec.name, table, detached) %}
+    {% endif %}
 {% endmacro %}
 
 

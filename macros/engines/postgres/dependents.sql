@@ -19,13 +19,17 @@
 
 {# A dbt model that no longer fits stays dropped until dbt builds it again. Any other view stops the load. #}
 {% macro postgres_reattach(name, relation, detached) %}
-    {% do dbt_ingest.run_sql(detached.grants) if detached.grants %}
+    {% if detached.grants %}
+        {% do dbt_ingest.run_sql(detached.grants) %}
+    {% endif %}
     {% for view in detached.views %}
         {% set models = [] %}
         {% for node in graph.nodes.values() if node.resource_type == 'model' and node.schema == view.schema_name %}
             {# dbt points a view of the bare name, or of this alias, at a model's latest version. #}
             {% set pointer = node.version is not none and ((node.config.latest_version_pointer or {}).alias or node.name) %}
-            {% do models.append(node) if view.view_name in (node.alias, pointer) %}
+            {% if view.view_name in (node.alias, pointer) %}
+                {% do models.append(node) %}
+            {% endif %}
         {% endfor %}
         {% set problem = name ~ ': the view ' ~ view.qualified ~ ' depends on it and does not fit its new columns.'
             ~ ' Nothing was changed. Change or drop that view, or keep the columns that it uses. PostgreSQL says: ' %}

@@ -9,7 +9,7 @@
         return array(select distinct {{ column.quoted }} from {{ relation }} where {{ column.quoted }} is not null)
     {%- endset %}
     {% do dbt_ingest.run_sql(sql) %}
-    {% do return('__held.' ~ column.quoted ~ ' = any(' ~ name ~ '())') %}
+    {% do return('__target.' ~ column.quoted ~ ' = any(' ~ name ~ '())') %}
 {% endmacro %}
 
 

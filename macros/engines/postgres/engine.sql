@@ -3,6 +3,7 @@
         dbt_ingest.default__ingest_engine(),
         adapter='postgres',
         transactions=true,
+        scripts=true,
         distinct_on=true,
         indexes=true,
         checksums=true,
@@ -17,8 +18,18 @@
 
 
 {% macro postgres__ingest_check_connection(name) %}
+    {% do dbt_ingest.postgres_refuse_autocommit(name) %}
+    {% set sql -%}
+        select current_setting('default_transaction_isolation') = 'read committed'
+            and cast(current_setting('server_version_num') as integer) >= 150000 as plain
+    {%- endset %}
+    {% do dbt_ingest.run_memory('postgres').update(dbt_ingest.fetch_row(sql)) %}
+{% endmacro %}
+
+
+{% macro postgres_refuse_autocommit(name) %}
     {% if target.get('autocommit') %}
-        {% do dbt_ingest.fail(name, 'the profile sets autocommit, and on PostgreSQL a load needs a transaction.'
+        {% do dbt_ingest.fail(name, 'UNNAMED', 'the profile sets autocommit, and on PostgreSQL a load needs a transaction.'
             ~ ' Remove autocommit, or run this model with another target.') %}
     {% endif %}
 {% endmacro %}
@@ -32,7 +43,7 @@
     again, unless it holds the writes of a model that is not ours. JIT costs our wide queries more than it saves.
 #}
 {% macro postgres__ingest_lock_relation(relation) %}
-    {% do dbt_ingest.postgres__ingest_check_connection(relation.identifier) %}
+    {% do dbt_ingest.postgres_refuse_autocommit(relation.identifier) %}
     {% set lock -%}
         select
             pg_advisory_xact_lock(hashtextextended({{ dbt_ingest.literal(
@@ -42,9 +53,13 @@
             txid_current_if_assigned() is not null as wrote,
             current_setting('server_version_num') as version
     {%- endset %}
+    {# A hook may have changed the isolation level. Otherwise the lock need not wait for an answer. #}
+    {% if dbt_ingest.run_memory('postgres').get('plain') and not (pre_hooks or post_hooks) %}
+        {% do return(dbt_ingest.run_sql('begin; ' ~ lock)) %}
+    {% endif %}
     {% set found = dbt_ingest.fetch_row('begin; ' ~ lock) %}
     {% if found.version | int < 150000 %}
-        {% do dbt_ingest.fail(relation.identifier, 'the server is PostgreSQL ' ~ (found.version | int // 10000)
+        {% do dbt_ingest.fail(relation.identifier, 'UNNAMED', 'the server is PostgreSQL ' ~ (found.version | int // 10000)
             ~ ', which has no MERGE. Upgrade it to 15 or later.') %}
     {% endif %}
     {% if found.stale and (not found.wrote or dbt_ingest.is_ingest_node(model)) %}
@@ -53,6 +68,6 @@
 {% endmacro %}
 
 
-{% macro postgres__ingest_source_snapshot(load) %}
+{% macro postgres__ingest_source_snapshot(spec) %}
     {% do return(dbt_ingest.fetch_row('select cast(pg_current_snapshot() as text) as snapshot').snapshot) %}
 {% endmacro %}

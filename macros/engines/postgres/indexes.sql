@@ -1,24 +1,30 @@
 {# A large table needs an index on its key. Where it has one, its tombstones and events get one too. #}
-{% macro postgres__ingest_tune_table(load, rows) %}
+{% macro postgres__ingest_tune_table(plan, rows) %}
     {% if rows < 100000 %}
         {% do return({}) %}
     {% endif %}
-    {% set key, new = dbt_ingest.columns_sql(load.key), load.rebuild or load.adopting %}
+    {% set key, new = dbt_ingest.columns_sql(plan.key), plan.rebuild or plan.facts.adopting %}
     {% set declared = (config.get('indexes') or []) | map(attribute='columns') | map('first') | map('lower') | list %}
-    {% set indexed = dbt_ingest.ids_of(load.key) | select('in', declared + (load.stored.indexed or [])) | list %}
-    {% set advise = not (new or indexed or load.prior.advised or load.layout != load.prior.layout) %}
-    {% do dbt_ingest.run_sql('analyze %s (%s)' % (load.target, key)) if new %}
-    {% do log("%s: each load reads all %d rows, as there is no index on its key. Add indexes=[{'columns': %s}] to"
-        ' its config.' % (load.name, rows, load.key | map(attribute='name') | list), info=true) if advise %}
+    {% set indexed = dbt_ingest.ids_of(plan.key) | select('in', declared + (plan.facts.stored.indexed or [])) | list %}
+    {% set advise = not (new or indexed or plan.facts.prior.advised or plan.spec.layout != plan.facts.prior.layout) %}
+    {% if new %}
+        {% do dbt_ingest.run_sql('analyze %s (%s)' % (plan.spec.target, key)) %}
+    {% endif %}
+    {% if advise %}
+        {% do log("%s: each load reads all %d rows, as there is no index on its key. Add indexes=[{'columns': %s}] to"
+            ' its config.' % (plan.spec.name, rows, plan.key | map(attribute='name') | list), info=true) %}
+    {% endif %}
     {% for suffix, marks in [('__tombstones', none), ('__events', '_ingest_kind = 4')] if indexed %}
         {# A log that this load made is as large as the table. #}
-        {% set known = load.sides.get(suffix) %}
+        {% set known = plan.facts.sides.get(suffix) %}
         {% set side = (known.pages > 50 and not known.indexed if known else marks and new)
-            and dbt_ingest.find_relation(dbt_ingest.side_relation(load.target, suffix)) %}
-        {% do dbt_ingest.run_sql(['create index on %s (%s)' % (side, key), 'analyze %s' % side]
-            + (['create index on %s (_ingest_kind) where %s' % (side, marks)] if marks else [])) if side %}
+            and dbt_ingest.find_relation(dbt_ingest.side_relation(plan.spec.target, suffix)) %}
+        {% if side %}
+            {% do dbt_ingest.run_sql(['create index on %s (%s)' % (side, key), 'analyze %s' % side]
+                + (['create index on %s (_ingest_kind) where %s' % (side, marks)] if marks else [])) %}
+        {% endif %}
     {% endfor %}
-    {% do return({'advised': advise or load.prior.advised is true}) %}
+    {% do return({'advised': advise or plan.facts.prior.advised is true}) %}
 {% endmacro %}
 
 
@@ -37,7 +43,7 @@
 
 
 {# Each constraint is added in a subtransaction, which is undone if the table turns out to have had its like. #}
-{% macro postgres__ingest_add_constraints(load, relation) %}
+{% macro postgres__ingest_add_constraints(plan, relation) %}
     {% set constraints = model.constraints | list %}
     {% for name, column in model.columns.items() %}
         {% for constraint in column.constraints %}

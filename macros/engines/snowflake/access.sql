@@ -33,10 +33,10 @@
 {% endmacro %}
 
 
-{% macro snowflake__ingest_policies(relation, load) %}
+{% macro snowflake__ingest_policies(relation, plan) %}
     {% set lost = [] %}
     {% for protection in dbt_ingest.snowflake_protections(dbt_ingest.snowflake_ddl(relation)) %}
-        {% if not (load and dbt_ingest.snowflake_sets_again(protection, relation, load)) %}
+        {% if not (plan and dbt_ingest.snowflake_sets_again(protection, relation, plan)) %}
             {% do lost.append(protection.label) %}
         {% endif %}
     {% endfor %}
@@ -45,11 +45,11 @@
 
 
 {# A new view takes over the tags of the old one. A new table gets what the model's config names or copies. #}
-{% macro snowflake_sets_again(protection, relation, load) %}
+{% macro snowflake_sets_again(protection, relation, plan) %}
     {% set is_tag = protection.kind == 'tag' %}
-    {% if relation.is_view and (load.candidate or not load.rebuild) %}
+    {% if relation.is_view and (plan.candidate or not plan.rebuild) %}
         {% do return(is_tag and not protection.column and 'UNKNOWN_TAG' not in protection.name) %}
-    {% elif is_tag and config.get('copy_tags') and relation.is_table and not load.candidate %}
+    {% elif is_tag and config.get('copy_tags') and relation.is_table and not plan.candidate %}
         {% do return(dbt_ingest.snowflake_can_copy_tags()) %}
     {% endif %}
     {% set configured = config.get('table_tag' if is_tag else 'row_access_policy') or '' %}
@@ -86,10 +86,10 @@
 {% macro snowflake__ingest_may_be_restricted(plan) %}
     {% if dbt_ingest.snowflake_configures_protection() %}
         {% do return(true) %}
-    {% elif not plan.existing %}
+    {% elif not plan.facts.existing %}
         {% do return(false) %}
     {% endif %}
-    {% set ddl = plan.cursor.newest.get('ddl') or dbt_ingest.snowflake_ddl(plan.existing) %}
+    {% set ddl = plan.facts.cursor.newest.get('ddl') or dbt_ingest.snowflake_ddl(plan.facts.existing) %}
     {% do return(dbt_ingest.snowflake_protections(ddl) | length > 0) %}
 {% endmacro %}
 
@@ -115,7 +115,7 @@
         {% endfor %}
         {# A REVOKE passes over the grants that dbt's role may not take back. #}
         {% if readers and dbt_ingest.snowflake_readers(table) %}
-            {% do dbt_ingest.fail(name, 'it has a policy or a tag, and ' ~ table ~ ' shows its rows without them to '
+            {% do dbt_ingest.fail(name, 'UNNAMED', 'it has a policy or a tag, and ' ~ table ~ ' shows its rows without them to '
                 ~ readers | join(', ') ~ ". dbt's role cannot revoke that. Have the schema's owner revoke it, and keep"
                 ~ ' the model in a schema without future grants on tables.') %}
         {% endif %}

@@ -25,22 +25,24 @@
 
 
 {# Also sets the query tag, as this is a load's first step. The adapter itself switches the warehouse. #}
-{% macro snowflake__ingest_check_engine_config(load) %}
+{% macro snowflake__ingest_check_engine_config(spec) %}
     {% if adapter.build_catalog_relation(config.model).catalog_type != 'INFO_SCHEMA' %}
-        {% do dbt_ingest.fail(load.name, "it is set up as an Iceberg table, and %s keeps only Snowflake's own tables."
-            ' Remove table_format and catalog_name.' % load.materialization) %}
-    {% elif '"' in load.target.identifier %}
-        {% do dbt_ingest.fail(load.name, 'its alias %s has quotes of its own, so no table can be named after it. Remove'
-            ' them, and set quoting: {identifier: true} in dbt_project.yml.' % load.target.identifier) %}
+        {% do dbt_ingest.fail(spec.name, 'UNNAMED', "it is set up as an Iceberg table, and %s keeps only Snowflake's own tables."
+            ' Remove table_format and catalog_name.' % spec.materialization) %}
+    {% elif '"' in spec.target.identifier %}
+        {% do dbt_ingest.fail(spec.name, 'UNNAMED', 'its alias %s has quotes of its own, so no table can be named after it. Remove'
+            ' them, and set quoting: {identifier: true} in dbt_project.yml.' % spec.target.identifier) %}
     {% endif %}
-    {% do dbt_ingest.after_load(unset_query_tag, set_query_tag()) if config.get('query_tag') %}
+    {% if config.get('query_tag') %}
+        {% do dbt_ingest.after_load(dbt_ingest.write_step(unset_query_tag, set_query_tag())) %}
+    {% endif %}
 {% endmacro %}
 
 
 {% macro snowflake__ingest_check_connection(name) %}
     {% for row in dbt_ingest.fetch_rows("show parameters like '%_INPUT_FORMAT' in session")
         if row.key in ('DATE_INPUT_FORMAT', 'TIMESTAMP_INPUT_FORMAT') and row.value | upper != 'AUTO' %}
-        {% do dbt_ingest.fail(name, "%s is %s, under which Snowflake would misread the ISO times of a watermark. Set it"
+        {% do dbt_ingest.fail(name, 'UNNAMED', "%s is %s, under which Snowflake would misread the ISO times of a watermark. Set it"
             " to AUTO for dbt's user." % (row.key, row.value)) %}
     {% endfor %}
 {% endmacro %}

@@ -25,7 +25,9 @@
     {% set found = {} %}
     {% for suffix, wanted in relations.items() %}
         {% set relation = dbt_ingest.find_relation(wanted) %}
-        {% do found.update({suffix: {'relation': relation}}) if relation %}
+        {% if relation %}
+            {% do found.update({suffix: {'relation': relation}}) %}
+        {% endif %}
     {% endfor %}
     {% set tables = found.values() | selectattr('relation.is_table') | list %}
     {% set listed = dbt_ingest.snowflake_listed_columns(tables | map(attribute='relation') | list) if tables else {} %}

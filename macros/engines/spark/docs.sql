@@ -18,7 +18,9 @@
         {%- endset %}
         {% do dbt_ingest.run_sql(create) %}
     {% elif columns %}
-        {% do dbt_ingest.run_sql('comment on table %s is %s' % (relation, comment)) if comment %}
+        {% if comment %}
+            {% do dbt_ingest.run_sql('comment on table %s is %s' % (relation, comment)) %}
+        {% endif %}
         {% for name, text in columns.items() if text %}
             {% do dbt_ingest.run_sql('alter table %s alter column %s comment %s' % (relation, name, text)) %}
         {% endfor %}

@@ -20,16 +20,16 @@
 {% endmacro %}
 
 
-{% macro spark__ingest_check_engine_config(load) %}
+{% macro spark__ingest_check_engine_config(spec) %}
     {% set file_format = config.get('file_format') or 'delta' %}
-    {% if file_format not in ('delta', 'iceberg') and 'keep_versions' not in load.settings %}
-        {% do dbt_ingest.fail(load.name, 'file_format is %s, and %s needs a MERGE to change a table in one step.'
-            ' Set file_format: delta or iceberg.' % (file_format, load.materialization)) %}
+    {% if file_format not in ('delta', 'iceberg') and 'keep_versions' not in spec.settings %}
+        {% do dbt_ingest.fail(spec.name, 'UNNAMED', 'file_format is %s, and %s needs a MERGE to change a table in one step.'
+            ' Set file_format: delta or iceberg.' % (file_format, spec.materialization)) %}
     {% endif %}
 {% endmacro %}
 
 
-{% macro spark__ingest_source_snapshot(load) %}
+{% macro spark__ingest_source_snapshot(spec) %}
     {% set versions = [] %}
     {% for upstream in dbt_ingest.upstream_relations() %}
         {% set found = load_cached_relation(upstream) %}
@@ -38,7 +38,9 @@
             'iceberg': "select cast(snapshot_id as string) as version from %s.refs where name = 'main'"
         }.get(dbt_ingest.spark_table_format(found)) %}
         {% set newest = sql and dbt_ingest.fetch_row(sql % upstream) %}
-        {% do versions.append(upstream ~ '@' ~ newest.version) if newest %}
+        {% if newest %}
+            {% do versions.append(upstream ~ '@' ~ newest.version) %}
+        {% endif %}
     {% endfor %}
     {% do return(versions | join(', ') or none) %}
 {% endmacro %}

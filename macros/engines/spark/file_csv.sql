@@ -1,28 +1,28 @@
 {# The reader's options and its columns. #}
-{% macro spark_csv_reader(load, layout) %}
-    {% do return((dict({'sep': layout.delim, 'quote': load.spec.quote, 'escape': load.spec.quote}, **load.spec.passed),
+{% macro spark_csv_reader(reader, layout) %}
+    {% do return((dict({'sep': layout.delim, 'quote': reader.spec.quote, 'escape': reader.spec.quote}, **reader.spec.passed),
         'c' ~ range(layout.width) | join(' string, c') ~ ' string')) %}
 {% endmacro %}
 
 
-{% macro spark__ingest_csv_headings(load, layout) %}
-    {% set options, columns = dbt_ingest.spark_csv_reader(load, layout) %}
+{% macro spark__ingest_csv_headings(reader, layout) %}
+    {% set options, columns = dbt_ingest.spark_csv_reader(reader, layout) %}
     {% set sql -%}
         select to_json(array(cells.*)) as headings
         from (select from_csv(header, '{{ columns }}', map({% for item in options.items() | sum(start=()) -%}
             {{ ', ' if not loop.first }}{{ dbt_ingest.literal(item) }}{% endfor %})) as cells
-        from {{ load.layouts }} where file = {{ dbt_ingest.literal(layout.file) }})
+        from {{ reader.layouts }} where file = {{ dbt_ingest.literal(layout.file) }})
     {%- endset %}
     {% do return(fromjson(dbt_ingest.fetch_row(sql).headings)) %}
 {% endmacro %}
 
 
 {# The reader cannot skip lines, so the header and what is above it are read as records and then left out. #}
-{% macro spark__ingest_csv_records_sql(load, layout) %}
-    {%- set options, columns = dbt_ingest.spark_csv_reader(load, layout) %}
-    {%- set view = dbt_ingest.spark_files_view(load, 'csv', dbt_ingest.spark_file_names(layout.files), dict(options,
+{% macro spark__ingest_csv_records_sql(reader, layout) %}
+    {%- set options, columns = dbt_ingest.spark_csv_reader(reader, layout) %}
+    {%- set view = dbt_ingest.spark_files_view(reader, 'csv', dbt_ingest.spark_file_names(layout.files), dict(options,
         multiLine=true, encoding=layout.encoding, columnNameOfCorruptRecord='text'), columns ~ ', text string') %}
-    {%- set quote, delim = modules.re.escape(load.spec.quote), modules.re.escape(layout.delim) %}
+    {%- set quote, delim = modules.re.escape(reader.spec.quote), modules.re.escape(layout.delim) %}
     {%- set bare = dbt_ingest.replace_pattern_sql('text', '%s[^%s]*%s' % (quote, quote, quote), 'x') if quote
         else 'text' %}
     {%- set cells, last = 'c' ~ range(layout.width) | join(', c'), 'c' ~ (layout.width - 1) -%}
@@ -48,11 +48,11 @@
     )
     inner join (
         select
-            file, count_if(text = {{ dbt_ingest.literal(load.spec.quote) }} and text <> '') as lone_quotes,
-            count_if(line <= {{ layout.skip }} and {{ dbt_ingest.file_reader().is_record_sql(load, 'text', 0) }})
+            file, count_if(text = {{ dbt_ingest.literal(reader.spec.quote) }} and text <> '') as lone_quotes,
+            count_if(line <= {{ layout.skip }} and {{ dbt_ingest.file_reader().is_record_sql(reader, 'text', 0) }})
                 as above,
-            sum(length(text) - length(replace(text, {{ dbt_ingest.literal(load.spec.quote) }}, ''))) as quotes
-        from {{ load.survey }}
+            sum(length(text) - length(replace(text, {{ dbt_ingest.literal(reader.spec.quote) }}, ''))) as quotes
+        from {{ reader.survey }}
         group by file
     ) using (file)
     where number > above

@@ -1,5 +1,5 @@
 {# A file is JSON Lines, unless it is an array or one object that is spread over several lines. #}
-{% macro spark__ingest_json_records_sql(load, survey) %}
+{% macro spark__ingest_json_records_sql(reader, survey) %}
     {% set filled = '(select * from ' ~ survey ~ ' where ' ~ dbt_ingest.has_pattern_sql('text', '\\S') ~ ')' %}
     {% set documents -%}
         select file
@@ -23,7 +23,7 @@
             group by file
         )
     {%- endset %}
-    {% call dbt_ingest.report_file(load, 'is not one valid JSON document, nor JSON Lines.', 'Mend it') %}
+    {% call dbt_ingest.report_file(reader, 'is not one valid JSON document, nor JSON Lines.', 'Mend it') %}
         select file from ({{ items }}) where items is null or error is not null
     {% endcall %}
     {% set values -%}
@@ -40,23 +40,23 @@
             when size(json_object_keys(text)) > size(array_distinct(json_object_keys(text))) then 'it has a key twice'
         end) as error
         from (
-            {%- if load.spec.records %}
+            {%- if reader.spec.records %}
             select
                 file, row_number() over (partition by file order by line, position) as line,
                 coalesce(item, 'null') as text,
-                coalesce(error, if(items is null, {{ dbt_ingest.literal(load.spec.recordless) }}, null)) as error
+                coalesce(error, if(items is null, {{ dbt_ingest.literal(reader.spec.recordless) }}, null)) as error
             from (
                 select *, if(startswith(found, '['), from_json(found, 'array<string>'), null) as items
                 from (
                     select *, get_json_object(text, {{ dbt_ingest.literal("$['%s']"
-                        % load.spec.records | replace('.', "']['")) }}) as found
+                        % reader.spec.records | replace('.', "']['")) }}) as found
                     from ({{ values }})
                 )
             ) lateral view posexplode(coalesce(items, array(text))) exploded as position, item
             {%- else %}{{ values }}{% endif %}
         )
     {%- endset %}
-    {% do return('select * from ' ~ dbt_ingest.stage_file_sql(load, sql)) %}
+    {% do return('select * from ' ~ dbt_ingest.stage_file_sql(reader, sql)) %}
 {% endmacro %}
 
 

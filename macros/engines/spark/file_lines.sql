@@ -1,16 +1,16 @@
 {# The survey is the lines themselves. The text reader hands over their bytes unchecked. #}
-{% macro spark__ingest_survey_files(load) %}
-    {% set spec = load.spec %}
-    {% set given = dbt_ingest.spark_encoding(load) if spec.encoding else none %}
-    {% set view = dbt_ingest.spark_files_view(load, 'text',
-        dbt_ingest.spark_file_names('select file from ' ~ load.files.to_read)) %}
+{% macro spark__ingest_survey_files(reader) %}
+    {% set spec = reader.spec %}
+    {% set given = dbt_ingest.spark_encoding(reader) if spec.encoding else none %}
+    {% set view = dbt_ingest.spark_files_view(reader, 'text',
+        dbt_ingest.spark_file_names('select file from ' ~ reader.files.to_read)) %}
     {% set decoded = 'decode(cast(value as binary), ' ~ dbt_ingest.literal(given or 'ISO-8859-1') ~ ')' %}
     {% set sql -%}
         select
             file, encoding, line, octet_length(value) as bytes,
             case when encoding = 'UTF-8' then make_valid_utf8(value) else {{ decoded }} end as text,
             case when if(encoding = 'UTF-8', not is_valid_utf8(value), contains({{ decoded }}, '\uFFFD'))
-                then {{ dbt_ingest.literal(load.spec.undecodable) }} end as error
+                then {{ dbt_ingest.literal(reader.spec.undecodable) }} end as error
         from (
             select
                 file, value,
@@ -31,7 +31,7 @@
             )
         )
     {%- endset %}
-    {% set survey = dbt_ingest.stage_file_sql(load, sql) %}
+    {% set survey = dbt_ingest.stage_file_sql(reader, sql) %}
     {% set sql -%}
         select
             file, max(encoding) as encoding, min_by(text, if(trim(text) = '', null, line)) as first_text,
@@ -46,19 +46,19 @@
         )
         group by file
     {%- endset %}
-    {% do dbt_ingest.judge_survey(load, sql) %}
+    {% do dbt_ingest.judge_survey(reader, sql) %}
     {% do return(survey) %}
 {% endmacro %}
 
 
 {# By default Spark knows few of Java's encodings, and fails on a stray byte without naming its file. #}
-{% macro spark_encoding(load) %}
-    {% set bare = modules.re.sub('[-_]', '', load.spec.encoding | lower) %}
+{% macro spark_encoding(reader) %}
+    {% set bare = modules.re.sub('[-_]', '', reader.spec.encoding | lower) %}
     {% set known = {'utf8': 'UTF-8', 'utf8sig': 'UTF-8', 'latin1': 'ISO-8859-1', 'iso88591': 'ISO-8859-1'}.get(bare) %}
     {% set settings = ['spark.sql.legacy.javaCharsets', 'spark.sql.legacy.codingErrorAction'] %}
     {% for setting in settings if not known and dbt_ingest.fetch_row('set ' ~ setting).value | lower != 'true' %}
-        {% do dbt_ingest.fail(load.name, 'the encoding %s needs %s. Set both to "true" under server_side_parameters'
-            % (load.spec.encoding, settings | join(' and ')) ~ ' in profiles.yml.') %}
+        {% do dbt_ingest.fail(reader.name, 'UNNAMED', 'the encoding %s needs %s. Set both to "true" under server_side_parameters'
+            % (reader.spec.encoding, settings | join(' and ')) ~ ' in profiles.yml.') %}
     {% endfor %}
-    {% do return(known or load.spec.encoding) %}
+    {% do return(known or reader.spec.encoding) %}
 {% endmacro %}

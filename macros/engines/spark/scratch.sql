@@ -2,20 +2,24 @@
     A temporary view is evaluated at each read, so scratch rows go into a table beside the model.
     A load first drops those of any other: it cleans up after a killed load, and stops a live one.
 #}
-{% macro spark__ingest_create_scratch(load, name, sql) %}
-    {% do dbt_ingest.spark_sweep_scratch(load.target, '*') if not load.scratch %}
-    {% set relation = dbt_ingest.spark_scratch_relation(load.target, name ~ '_' ~ local_md5(invocation_id)[:8]) %}
+{% macro spark__ingest_create_scratch(spec, name, sql) %}
+    {% if not spec.scratch %}
+        {% do dbt_ingest.spark_sweep_scratch(spec.target, '*') %}
+    {% endif %}
+    {% set relation = dbt_ingest.spark_scratch_relation(spec.target, name ~ '_' ~ local_md5(invocation_id)[:8]) %}
     {% do dbt_ingest.run_sql('create table %s using %s as\n%s' % (relation, dbt_ingest.engine().scratch_format, sql)) %}
     {% do return(relation | string) %}
 {% endmacro %}
 
 
 {# A load that failed has no list of its tables. It leaves those of a rival, which may be why it failed. #}
-{% macro spark__ingest_drop_scratch(load) %}
-    {% for scratch in load.scratch %}
+{% macro spark__ingest_drop_scratch(spec) %}
+    {% for scratch in spec.scratch %}
         {% do dbt_ingest.run_sql(dbt_ingest.engine().purge % scratch) %}
     {% endfor %}
-    {% do dbt_ingest.spark_sweep_scratch(load.target, '*_' ~ local_md5(invocation_id)[:8]) if not load.name %}
+    {% if not spec.name %}
+        {% do dbt_ingest.spark_sweep_scratch(spec.target, '*_' ~ local_md5(invocation_id)[:8]) %}
+    {% endif %}
 {% endmacro %}
 
 

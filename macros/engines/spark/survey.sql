@@ -3,8 +3,12 @@
     {% set found, shapes = {}, {'model': query} if query else {} %}
     {% for suffix, wanted in relations.items() %}
         {% set relation = (dbt_ingest.default__ingest_find_relation if suffix else dbt_ingest.find_relation)(wanted) %}
-        {% do found.update({suffix: {'relation': relation}}) if relation %}
-        {% do shapes.update({suffix: 'select * from ' ~ relation}) if relation and relation.is_table %}
+        {% if relation %}
+            {% do found.update({suffix: {'relation': relation}}) %}
+        {% endif %}
+        {% if relation and relation.is_table %}
+            {% do shapes.update({suffix: 'select * from ' ~ relation}) %}
+        {% endif %}
     {% endfor %}
     {% set sql -%}
         select

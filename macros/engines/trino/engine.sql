@@ -16,11 +16,12 @@
 {% endmacro %}
 
 
-{% macro trino__ingest_check_engine_config(load) %}
+{% macro trino__ingest_check_engine_config(spec) %}
     {% set version = (config.get('properties') or {}).get('format_version') | string %}
-    {% do dbt_ingest.fail(load.name, "format_version is 1, and %s needs the MERGE of Iceberg's version 2."
-        ' Remove it from properties.' % load.materialization)
-        if version == '1' and 'keep_versions' not in load.settings %}
+    {% if version == '1' and 'keep_versions' not in spec.settings %}
+        {% do dbt_ingest.fail(spec.name, 'UNNAMED', "format_version is 1, and %s needs the MERGE of Iceberg's version 2."
+            ' Remove it from properties.' % spec.materialization) %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -29,7 +30,9 @@
     more than Iceberg's four retries.
 #}
 {% macro trino__ingest_check_connection(name) %}
-    {% do dbt_ingest.take_turns() if target.threads > 1 and not dbt_ingest.trino_sets_retries() %}
+    {% if target.threads > 1 and not dbt_ingest.trino_sets_retries() %}
+        {% do dbt_ingest.take_turns() %}
+    {% endif %}
 {% endmacro %}
 
 

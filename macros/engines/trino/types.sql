@@ -23,7 +23,7 @@
     {% set unfit = '(?i)(?<![^( ])(?:time(?:stamp)?\\((?:[7-9]|1\\d)\\)|time\\(\\d\\) with'
         '|json(?=$|[,)])|interval \\w+ to)' %}
     {% for column in columns if modules.re.search(unfit, column.type) %}
-        {% do dbt_ingest.fail(model.name, '"%s" is %s, which Iceberg cannot store without loss. Cast it in the'
+        {% do dbt_ingest.fail(model.name, 'UNNAMED', '"%s" is %s, which Iceberg cannot store without loss. Cast it in the'
             ' model: a time to six digits, a time of day to no zone, JSON with json_format, an interval to a number.'
             % (column.name, column.type)) %}
     {% endfor %}

@@ -4,7 +4,8 @@
         'unique_key snapshot_by watermark exclude_columns track_history ignore_changes'.split()) %}
     {% set key, extract = named.unique_key, named.snapshot_by[0] %}
     {% do dbt_ingest.check_extract_settings(spec, facts.model_columns, key, extract) %}
-    {% set roles = dbt_ingest.steered_roles(spec, facts, {
+    {% set roles = dbt_ingest.steered_roles(spec, facts, dbt_ingest.new_roles({
+        'tracked': named.track_history,
         'key': key, 'version': [extract], 'operation': [], 'arrival': named.watermark, 'ignored': named.ignore_changes,
         'excluded': named.exclude_columns, 'kind_sql': '1', 'needs': [],
         'malformed': [
@@ -20,7 +21,7 @@
             'track_history': dbt_ingest.ids_of(named.track_history),
             'scd_type': [spec.settings.scd_type]
         }
-    }, named.track_history) %}
+    })) %}
     {% do return(dict(roles, logged=true, needs=['__quarantine', '__events'])) %}
 {% endmacro %}
 
@@ -28,24 +29,15 @@
 {% macro check_extract_settings(spec, columns, key, extract) %}
     {% set catalog = dbt_ingest.setting_catalog() %}
     {% for setting in ['sequence_by', 'operation', 'ignore_null_updates', 'tombstone_retention']
-        if spec.settings[setting] != catalog[setting][1] %}
-        {% do dbt_ingest.fail(spec.name, '%s is for a feed of changes, and snapshot_by for full extracts.'
+        if spec.settings[setting] != catalog[setting].default %}
+        {% do dbt_ingest.fail(spec.name, 'UNNAMED', '%s is for a feed of changes, and snapshot_by for full extracts.'
             ' Keep one of them.' % setting) %}
     {% endfor %}
-    {% for column in columns if column.id in ('_unchanged', '_previous_key', '_ingest_kind', '_ingest_checksum') %}
-        {% do dbt_ingest.fail(spec.name, 'the model selects "%s", a name that is reserved under snapshot_by.'
-            ' Rename it, or leave it out.' % column.name) %}
-    {% endfor %}
     {% if extract in key %}
-        {% do dbt_ingest.fail(spec.name, 'unique_key includes "%s", which is snapshot_by, so no row would outlast its'
+        {% do dbt_ingest.fail(spec.name, 'UNNAMED', 'unique_key includes "%s", which is snapshot_by, so no row would outlast its'
             ' extract. Remove it from unique_key.' % extract.name) %}
     {% elif extract.family not in ('integer', 'decimal', 'float', 'text') and not dbt_ingest.is_time(extract) %}
-        {% do dbt_ingest.fail(spec.name, 'snapshot_by names "%s", which is %s. Choose a timestamp, date, number or text'
+        {% do dbt_ingest.fail(spec.name, 'UNNAMED', 'snapshot_by names "%s", which is %s. Choose a timestamp, date, number or text'
             ' column.' % (extract.name, extract.type)) %}
     {% endif %}
-{% endmacro %}
-
-
-{% macro warn_of_unused_max_shrink(spec) %}
-    {% do dbt_ingest.warn(spec.name, 'max_shrink has no effect on a cdc_merge without snapshot_by. Remove it.') %}
 {% endmacro %}

@@ -21,15 +21,21 @@
         {'last': 'max(case when %s then _load_id end)' % (image % last)}) %}
 
     {% if found.spent and not job.dry_run %}
-        {% do dbt_ingest.insert_reset(table, found.last | int) if not dbt_ingest.has_rows(
+        {% if not dbt_ingest.has_rows(
             "%s where _ingest_change = 'reset' and _load_id = %d" % (table, found.last)) %}
+            {% do dbt_ingest.insert_reset(table, found.last | int) %}
+        {% endif %}
         {% do dbt_ingest.drop_images(table, '_load_id < %d or %s' % (found.last, image % found.last)) %}
     {% endif %}
-    {% do dbt_ingest.report_removal(job, name, dbt_ingest.counted(found.spent, 'old row')) if found.spent %}
-    {% do dbt_ingest.report_compaction(name, 'keeps %s for %s, which has yet to read them' % (
-        dbt_ingest.counted(found.old - found.spent, 'old row'),
-        positions.items() | selectattr(1, 'eq', last) | first | first
-    ), quiet=true) if found.old > found.spent %}
+    {% if found.spent %}
+        {% do dbt_ingest.report_removal(job, name, dbt_ingest.counted(found.spent, 'old row')) %}
+    {% endif %}
+    {% if found.old > found.spent %}
+        {% do dbt_ingest.report_compaction(name, 'keeps %s for %s, which has yet to read them' % (
+            dbt_ingest.counted(found.old - found.spent, 'old row'),
+            positions.items() | selectattr(1, 'eq', last) | first | first
+        ), quiet=true) %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -41,7 +47,9 @@
         {% set name = dbt_ingest.dataset_name(follower) %}
         {% set state = dbt_ingest.open_ledger(name, dbt_ingest.node_relation(follower), lock=false).state %}
         {% set position = (state.positions or {}).get(node.unique_id) %}
-        {% do positions.update({name: position.through}) if position and position.epoch == feed.epoch %}
+        {% if position and position.epoch == feed.epoch %}
+            {% do positions.update({name: position.through}) %}
+        {% endif %}
     {% endfor %}
     {% do return(positions) %}
 {% endmacro %}

@@ -9,13 +9,15 @@
     {% for name, kind in kinds.items() %}
         {% set optional = name in ('where', 'zorder_by') or kind == 'duration' %}
         {% set wanted = none if optional and given[name] is none else dbt_ingest.setting_complaint(kind, given[name]) %}
-        {% do problems.append(name ~ ' is ' ~ given[name] | pprint ~ '. Set it to ' ~ wanted ~ '.') if wanted %}
+        {% if wanted %}
+            {% do problems.append(name ~ ' is ' ~ given[name] | pprint ~ '. Set it to ' ~ wanted ~ '.') %}
+        {% endif %}
     {% endfor %}
     {% if given.model is not none and (not given.model or dbt_ingest.setting_complaint('columns', given.model)) %}
         {% do problems.append('model is ' ~ given.model | pprint ~ ". Set it to a model's name or a list of them.") %}
     {% endif %}
     {% if problems %}
-        {% do dbt_ingest.fail('compact', problems | join('\n')) %}
+        {% do dbt_ingest.fail('compact', 'UNNAMED', problems | join('\n')) %}
     {% endif %}
     {% do return(dict(
         given,
@@ -58,14 +60,14 @@
     {% set compactor = dbt_ingest.compactor(dbt_ingest.node_relation(node)) %}
     {% for option in ['where', 'zorder_by'] if job[option] %}
         {% if not job.model and not job.in_load %}
-            {% do dbt_ingest.fail('compact', option ~ ' names columns of one table. Add model: NAME.') %}
+            {% do dbt_ingest.fail('compact', 'UNNAMED', option ~ ' names columns of one table. Add model: NAME.') %}
         {% elif option not in compactor.options %}
-            {% do dbt_ingest.fail(name, 'compact got ' ~ option ~ ', which ' ~ compactor.name ~ ' has no way to apply.'
+            {% do dbt_ingest.fail(name, 'UNNAMED', 'compact got ' ~ option ~ ', which ' ~ compactor.name ~ ' has no way to apply.'
                 ~ ' Leave it out: ' ~ compactor.scope ~ '.') %}
         {% endif %}
     {% endfor %}
     {% if job.snapshot_retention and compactor.snapshots == 'catalog' and not job.whole_project %}
-        {% do dbt_ingest.fail(name, compactor.name ~ ' expires the snapshots of a whole catalog, not of one model.'
+        {% do dbt_ingest.fail(name, 'UNNAMED', compactor.name ~ ' expires the snapshots of a whole catalog, not of one model.'
             ~ ' Give snapshot_retention to dbt run-operation dbt_ingest.compact, without model.') %}
     {% endif %}
 {% endmacro %}

@@ -13,7 +13,9 @@
             {% do tables.extend(dbt_ingest.compact_ledger(job, home)) %}
         {% endfor %}
     {% endif %}
-    {% do dbt_ingest.expire_history(job, tables) if job.snapshot_retention %}
+    {% if job.snapshot_retention %}
+        {% do dbt_ingest.expire_history(job, tables) %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -23,8 +25,12 @@
     {% set state = dbt_ingest.open_ledger(name, relation).state %}
     {% set table = dbt_ingest.stored_table(relation, state) %}
     {% set sides = dbt_ingest.side_tables_of(relation) if table and not job.where else {} %}
-    {% do dbt_ingest.prune_tombstones(job, node, state, table, sides['__tombstones']) if '__tombstones' in sides %}
-    {% do dbt_ingest.prune_feed(job, node, state, sides['__changes']) if '__changes' in sides and job.feed_retention and state %}
+    {% if '__tombstones' in sides %}
+        {% do dbt_ingest.prune_tombstones(job, node, state, table, sides['__tombstones']) %}
+    {% endif %}
+    {% if '__changes' in sides and job.feed_retention and state %}
+        {% do dbt_ingest.prune_feed(job, node, state, sides['__changes']) %}
+    {% endif %}
     {% do adapter.commit() %}
     {% if not table %}
         {% do dbt_ingest.report_compaction(name, 'skipped, as it has no table of its own yet', quiet=true) %}
@@ -56,7 +62,9 @@
     {% set sides = {} %}
     {% for suffix in ['__tombstones', '__events', '__quarantine', '__files', '__changes', '__lock'] %}
         {% set side = dbt_ingest.find_relation(dbt_ingest.side_relation(relation, suffix)) %}
-        {% do sides.update({suffix: side}) if side and side.is_table %}
+        {% if side and side.is_table %}
+            {% do sides.update({suffix: side}) %}
+        {% endif %}
     {% endfor %}
     {% do return(sides) %}
 {% endmacro %}
@@ -73,7 +81,9 @@
         {% set seconds = dbt_ingest.duration_seconds(job.ledger_retention) %}
         {% set count = dbt_ingest.prune_ledger(ledger, seconds, none if job.whole_project else owners, job.dry_run) %}
         {% do adapter.commit() %}
-        {% do dbt_ingest.report_removal(job, name, dbt_ingest.counted(count, 'old row')) if count %}
+        {% if count %}
+            {% do dbt_ingest.report_removal(job, name, dbt_ingest.counted(count, 'old row')) %}
+        {% endif %}
     {% endif %}
     {% do dbt_ingest.compact_table(dict(job, zorder_by=[]), name, ledger, [], quiet=true) %}
     {% do return([ledger]) %}

@@ -12,7 +12,9 @@
     {% set work = steps | map(attribute='label') | select | join(', ') %}
     {% set found = dbt_ingest.health_text(before) %}
     {% if not steps %}
-        {% do dbt_ingest.report_compaction(name, 'nothing to do (' ~ found ~ ')', quiet=true) if not quiet %}
+        {% if not quiet %}
+            {% do dbt_ingest.report_compaction(name, 'nothing to do (' ~ found ~ ')', quiet=true) %}
+        {% endif %}
     {% elif job.dry_run %}
         {% do dbt_ingest.report_compaction(name, 'would ' ~ work ~ ' (' ~ found ~ ')') %}
     {% else %}
@@ -59,10 +61,14 @@
         {% set place = name if kind == 'catalog' else table | string %}
         {% if kind and place not in done %}
             {% do done.append(place) %}
-            {% do dbt_ingest.run_steps(table, dbt_ingest.expiry_steps(table, seconds)) if not job.dry_run %}
+            {% if not job.dry_run %}
+                {% do dbt_ingest.run_steps(table, dbt_ingest.expiry_steps(table, seconds)) %}
+            {% endif %}
             {% do dbt_ingest.report_removal(job, name,
                 'any snapshots and unused files older than ' ~ job.snapshot_retention) %}
         {% endif %}
     {% endfor %}
-    {% do dbt_ingest.report_compaction('compact', 'there are no snapshots to expire', quiet=true) if not done %}
+    {% if not done %}
+        {% do dbt_ingest.report_compaction('compact', 'there are no snapshots to expire', quiet=true) %}
+    {% endif %}
 {% endmacro %}

@@ -23,12 +23,14 @@
         {% do return(none) %}
     {% endif %}
     {% if not job.dry_run %}
-        {% do dbt_ingest.raise_horizon(tombstones, judged) if found.expired %}
+        {% if found.expired %}
+            {% do dbt_ingest.raise_horizon(tombstones, judged) %}
+        {% endif %}
         {% set doomed = 'select * from ' ~ judged ~ " as judged where __ingest_fate = 'superseded'"
             ~ " or __ingest_fate = 'expired' and __ingest_covered" %}
-        {% set same = dbt_ingest.match_sql(tombstones.data, '__fresh', '__held') %}
+        {% set same = dbt_ingest.match_sql(tombstones.data, '__source', '__target') %}
         {% do dbt_ingest.delete_matching(relation, doomed,
-            same ~ ' and __fresh._ingest_marker = __held._ingest_marker') %}
+            same ~ ' and __source._ingest_marker = __target._ingest_marker') %}
     {% endif %}
     {% do dbt_ingest.report_removal(job, dbt_ingest.dataset_name(node) ~ '__tombstones',
         found.superseded ~ ' superseded and ' ~ dbt_ingest.counted(found.expired, 'expired tombstone')) %}
@@ -73,7 +75,7 @@
     {% endif %}
     {% set wanted = dbt_ingest.setting_complaint('duration', retention) %}
     {% if wanted %}
-        {% do dbt_ingest.fail(name, 'tombstone_retention is ' ~ retention | pprint ~ '. Set it to ' ~ wanted ~ '.') %}
+        {% do dbt_ingest.fail(name, 'UNNAMED', 'tombstone_retention is ' ~ retention | pprint ~ '. Set it to ' ~ wanted ~ '.') %}
     {% endif %}
     {% do return('_ingest_buried_at < ' ~ dbt_ingest.time_ago_literal(dbt_ingest.duration_seconds(retention))) %}
 {% endmacro %}
@@ -89,20 +91,20 @@
     {%- set version = dbt_ingest.terms(tombstones.version) -%}
     (
         select
-            {{ dbt_ingest.columns_sql(tombstones.data, '__gone') }},
-            __gone._ingest_marker,
+            {{ dbt_ingest.columns_sql(tombstones.data, '__tombstone') }},
+            __tombstone._ingest_marker,
             case
-                when __gone.__ingest_rank > 1 then 'superseded'
-                when __gone._ingest_marker = 'horizon' then null
+                when __tombstone.__ingest_rank > 1 then 'superseded'
+                when __tombstone._ingest_marker = 'horizon' then null
                 {%- if tombstones.table %}
                 when live.__ingest_found then case when {{ dbt_ingest.greater_sql(
-                    dbt_ingest.terms(tombstones.version, 'live'), dbt_ingest.terms(tombstones.version, '__gone')
+                    dbt_ingest.terms(tombstones.version, 'live'), dbt_ingest.terms(tombstones.version, '__tombstone')
                 ) }} then 'superseded' end
                 {%- endif %}
                 when {{ tombstones.old }} then 'expired'
             end as __ingest_fate,
             mark.__ingest_found is not null and not {{ dbt_ingest.greater_sql(
-                dbt_ingest.terms(tombstones.version, '__gone'), dbt_ingest.terms(tombstones.version, 'mark')
+                dbt_ingest.terms(tombstones.version, '__tombstone'), dbt_ingest.terms(tombstones.version, 'mark')
             ) }} as __ingest_covered
         from (
             select *, rank() over (
@@ -111,7 +113,7 @@
             ) as __ingest_rank
             from {{ tombstones.relation }}
             where _ingest_marker in ('delete', 'horizon')
-        ) as __gone
+        ) as __tombstone
         {#- A join, since Delta cannot read a table in a subquery of a write to it. #}
         left join (
             select {{ data }}, true as __ingest_found from {{ tombstones.relation }}
@@ -120,7 +122,7 @@
         ) as mark on true
         {%- if tombstones.table %}
         left join (select {{ data }}, true as __ingest_found from {{ dbt_ingest.all_rows(tombstones.table) }} as __stored) as live
-            on {{ dbt_ingest.match_sql(tombstones.key, '__gone', 'live') }}
+            on {{ dbt_ingest.match_sql(tombstones.key, '__tombstone', 'live') }}
         {%- endif %}
     )
 {%- endmacro %}

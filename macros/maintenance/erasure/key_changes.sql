@@ -12,7 +12,7 @@
         {% do rounds.append(dbt_ingest.grown_erasures(
             subject, known, selects, [key_rule, dbt_ingest.heir_rule(key_rule)])) %}
     {% endfor %}
-    {% do dbt_ingest.fail(subject.name,
+    {% do dbt_ingest.fail(subject.name, 'UNNAMED',
         'a row changed its key more than 10,000 times in a chain. Check _previous_key.') %}
 {% endmacro %}
 
@@ -69,7 +69,7 @@
         {% do parent.append(dict(column, quoted='__ingest_parent_' ~ loop.index)) %}
     {% endfor %}
     {% set events = {
-        'identity': key + dbt_ingest.other_columns(version, key) + dbt_ingest.own_columns(_ingest_kind='integer'),
+        'identity': key + dbt_ingest.other_columns(version, key) + dbt_ingest.own_columns({'_ingest_kind': 'integer'}),
         'known': log.rows,
         'fresh': dbt_ingest.no_rows_sql(log.columns)
     } %}

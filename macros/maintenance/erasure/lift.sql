@@ -21,7 +21,7 @@
     {% if count == dbt_ingest.count_rows('(' ~ every ~ ') as erasures') %}
         {% do dbt_ingest.drop_table(relation) %}
     {% else %}
-        {% do dbt_ingest.delete_matching(relation, lifted, '__fresh.erasure = __held.erasure') %}
+        {% do dbt_ingest.delete_matching(relation, lifted, '__source.erasure = __target.erasure') %}
     {% endif %}
     {% do return(count) %}
 {% endmacro %}

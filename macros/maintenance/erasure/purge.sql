@@ -64,7 +64,7 @@
     {% endfor %}
     {% set sql = selects | join('\nunion all\n') %}
     {# These rows are read many times, so they get a table unless they are a few literals. #}
-    {% set is_literal = ' as __held' not in sql and sql | length < 2000 %}
+    {% set is_literal = ' as __target' not in sql and sql | length < 2000 %}
     {% set rows = '(' ~ sql ~ ')' if is_literal else dbt_ingest.erasure_scratch(subject, sql) %}
     {% do return({'rows': rows, 'rules': rules, 'unsure': unsure | sum}) %}
 {% endmacro %}
@@ -144,7 +144,7 @@
         {% endfor %}
         {% set texts = table.columns | selectattr('family', 'eq', 'text') | list if people else [] %}
         {% for column in texts %}
-            {% set contains = dbt_ingest.contains_any_sql('__held.' ~ column.quoted, people) %}
+            {% set contains = dbt_ingest.contains_any_sql('__target.' ~ column.quoted, people) %}
             {% do conditions.update({'text_' ~ loop.index: kept ~ ' and ' ~ contains}) %}
         {% endfor %}
         {% set counts = dbt_ingest.tally(dbt_ingest.tested_rows_sql(tests, table.rows), conditions) %}
@@ -180,7 +180,9 @@
         'load_id': cursor.load_id + (0 if state.erasing and state.erasing == cursor.load_id else 1),
         'materialization': subject.node.config.materialized, 'mode': 'erase', 'started_at': dbt_ingest.utc_now()
     } %}
-    {% do dbt_ingest.ensure_ledger(subject.target) if not cursor.entry_id %}
+    {% if not cursor.entry_id %}
+        {% do dbt_ingest.ensure_ledger(subject.target) %}
+    {% endif %}
     {% if not dbt_ingest.engine().transactions %}
         {% do dbt_ingest.append_entry(cursor, dict(entry, status='started'),
             dict(state, row_count=none, erasing=entry.load_id) if state else none) %}
@@ -199,14 +201,16 @@
     {% if state.change_feed %}
         {% set feed = dict(after, change_feed=state.change_feed) %}
         {% do after.update(dbt_ingest.restart_feed(subject.target, feed, entry.load_id)
-            if changed or state.change_feed.through < cursor.load_id
+            if changed or cursor.unfinished
             else {'change_feed': dict(state.change_feed, through=entry.load_id)}) %}
     {% endif %}
-    {% do dbt_ingest.keep_truncates(subject, found['__tombstones']) if found['__tombstones'] in changed %}
+    {% if found['__tombstones'] in changed %}
+        {% do dbt_ingest.keep_truncates(subject, found['__tombstones']) %}
+    {% endif %}
     {% for table in changed %}
         {% for test in table.tests %}
             {% do dbt_ingest.delete_matching(
-                table.relation, test.digests, '__fresh.__ingest_digest = ' ~ test.digest) %}
+                table.relation, test.digests, '__source.__ingest_digest = ' ~ test.digest) %}
         {% endfor %}
     {% endfor %}
 
@@ -237,12 +241,13 @@
 {% macro purged_state(state, found, live, load_id) %}
     {% set after = dict(erasing=false, counter=none, boundary=none,
         row_count=state.row_count - live.erased if state.row_count is number else live.kept) %}
-    {% do after.update(versions=[]) if state.versions %}
+    {% if state.versions %}
+        {% do after.update(versions=[]) %}
+    {% endif %}
     {% for version in state.versions or [] %}
         {% do after.versions.append(dict(version,
             rows=found.get('__v%d' % version.number, {}).get('kept', version.rows))) %}
     {% endfor %}
-    {% do after.update(last_load=load_id) if state.last_load == load_id - 1 %}
     {% do return(after) %}
 {% endmacro %}
 
@@ -251,10 +256,12 @@
 {% macro keep_truncates(subject, tombstones) %}
     {% set sequence = (subject.cursor.state.identity or {}).get('sequence_by') %}
     {% set kept = dbt_ingest.other_columns(tombstones.columns, subject.key | rejectattr('id', 'in', sequence or [])) %}
-    {% do dbt_ingest.insert_rows(tombstones.relation, kept, 'select %s from (%s) as __truncates' % (
-        dbt_ingest.columns_sql(kept), dbt_ingest.screened_sql(tombstones.tests,
-            "select * from %s as __tombstones where _ingest_marker = 'truncate'" % tombstones.rows, erased=true)
-    )) if sequence %}
+    {% if sequence %}
+        {% do dbt_ingest.insert_rows(tombstones.relation, kept, 'select %s from (%s) as __truncates' % (
+            dbt_ingest.columns_sql(kept), dbt_ingest.screened_sql(tombstones.tests,
+                "select * from %s as __tombstones where _ingest_marker = 'truncate'" % tombstones.rows, erased=true)
+        )) %}
+    {% endif %}
 {% endmacro %}
 
 

@@ -125,7 +125,7 @@
     select distinct {{ dbt_ingest.erasure_row_sql(fit.rule, dbt_ingest.matched_erasure_sql(fit), digest, had_rows) }}
     from {{ fit.rows }}
     {%- if shown %}
-    left join (select {{ shown }} as __ingest_shown from {{ live.rows }} as __held) as __shown
+    left join (select {{ shown }} as __ingest_shown from {{ live.rows }} as __target) as __shown
         on __ingest_shown = {{ digest }}
     {%- endif %}
 {%- endmacro %}

@@ -5,7 +5,7 @@
         {% set node = dbt_ingest.require_dataset(relation, 'require_ready', 'relation') %}
         {% set verdict = dbt_ingest.readiness_verdict(node, max_age, through, partition, in_build=true) %}
         {% if verdict.problem %}
-            {% do dbt_ingest.fail(dbt_ingest.dataset_name(model),
+            {% do dbt_ingest.fail(dbt_ingest.dataset_name(model), 'UNNAMED',
                 'its input ' ~ dbt_ingest.not_ready_text(node, partition, verdict.problem)) %}
         {% endif %}
     {% endif %}

@@ -2,19 +2,19 @@
     A row for each difference: `row count` and `sum` for a partition, and `missing`, `extra` or `changed`
     for a key. Both sides are stacked and grouped, so NULLs and repeated rows need no join.
 #}
-{% macro differences_sql(plan, with_totals=false) %}
+{% macro differences_sql(comparison, with_totals=false) %}
     {%- set paired = {} %}
     {%- for role in ['partition', 'compared'] %}
         {%- do paired.update({role: []}) %}
-        {%- for column in plan[role] %}
+        {%- for column in comparison[role] %}
             {%- do paired[role].append(
                 dict(dbt_ingest.paired_column(column, role ~ '_' ~ loop.index), label=column.name)) %}
         {%- endfor %}
     {%- endfor %}
-    {%- set selects = dbt_ingest.total_selects(plan, with_totals)
-        + ([dbt_ingest.row_differences_sql(paired.compared, plan.key | length)] if plan.compared else []) -%}
+    {%- set selects = dbt_ingest.total_selects(comparison, with_totals)
+        + ([dbt_ingest.row_differences_sql(paired.compared, comparison.key | length)] if comparison.compared else []) -%}
     with stacked as (
-        {%- for rows in plan.sides %}
+        {%- for rows in comparison.sides %}
         {%- set side = loop.index0 %}
         select
             {{ 1 - side }} as in_model,
@@ -23,7 +23,7 @@
             {%- for column in paired.compared %},
             {{ dbt_ingest.comparable_sql(column.sides[side], column) }} as {{ column.quoted }}
             {%- endfor %}
-            {%- for column in plan.sums %},
+            {%- for column in comparison.sums %},
             {{ dbt_ingest.amount_sql(column.theirs if side else column) }} as amount_{{ loop.index }}
             {%- endfor %}
         from {{ dbt_ingest.bracketed(rows) }} as __side
@@ -36,7 +36,7 @@
             partition_key,
             sum(in_model) as model_0,
             sum(in_source) as source_0
-            {%- for column in plan.sums %},
+            {%- for column in comparison.sums %},
             coalesce(sum(case when in_model = 1 then amount_{{ loop.index }} end), 0) as model_{{ loop.index }},
             coalesce(sum(case when in_source = 1 then amount_{{ loop.index }} end), 0) as source_{{ loop.index }}
             {%- endfor %}
@@ -48,12 +48,12 @@
 {%- endmacro %}
 
 
-{% macro total_selects(plan, with_totals) %}
+{% macro total_selects(comparison, with_totals) %}
     {% set selects = [] %}
-    {% for name in ['rows'] + plan.sums | map(attribute='name') | list %}
+    {% for name in ['rows'] + comparison.sums | map(attribute='name') | list %}
         {% set ours, theirs = 'model_' ~ loop.index0, 'source_' ~ loop.index0 %}
-        {% if not loop.first or 'count' in plan.checks %}
-            {% set allowed = 0 if loop.first else '%.12f' % plan.tolerance if plan.tolerance else 0 %}
+        {% if not loop.first or 'count' in comparison.checks %}
+            {% set allowed = 0 if loop.first else '%.12f' % comparison.tolerance if comparison.tolerance else 0 %}
             {% do selects.append(dbt_ingest.difference_sql(
                 "'row count'" if loop.first else "'sum'", 'partition_key', dbt_ingest.literal(name), ours, theirs
             ) ~ ' from totals where abs(' ~ ours ~ ' - ' ~ theirs ~ ') > ' ~ allowed) %}

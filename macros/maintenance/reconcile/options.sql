@@ -14,14 +14,18 @@
     {% for option, (kind, default) in specs.items() %}
         {% set value = given.get(option) %}
         {% set wanted = none if value is none else dbt_ingest.option_complaint(option, kind, value) %}
-        {% do problems.append(option ~ ' is ' ~ value | pprint ~ '. Set it to ' ~ wanted ~ '.') if wanted %}
+        {% if wanted %}
+            {% do problems.append(option ~ ' is ' ~ value | pprint ~ '. Set it to ' ~ wanted ~ '.') %}
+        {% endif %}
         {% do options.update({option: default if value is none or wanted
             else dbt_ingest.name_list(value) if kind == 'columns' else value}) %}
     {% endfor %}
     {% if not options.checks or options.checks | reject('in', checks) | list %}
         {% do problems.append('checks is ' ~ options.checks ~ '. List some of ' ~ checks | join(', ') ~ '.') %}
     {% endif %}
-    {% do dbt_ingest.fail(name, problems | join('\n')) if problems %}
+    {% if problems %}
+        {% do dbt_ingest.fail(name, 'UNNAMED', problems | join('\n')) %}
+    {% endif %}
     {% do return(options) %}
 {% endmacro %}
 
@@ -37,16 +41,18 @@
 
 
 {# The columns of `side` (its `name` and `columns`) that `option` names. #}
-{% macro reconciled_columns(plan, option, names, side) %}
+{% macro reconciled_columns(comparison, option, names, side) %}
     {% set found = [] %}
     {% for name in names %}
         {% set column = dbt_ingest.find_column(side.columns, name) %}
         {% if not column %}
-            {% do dbt_ingest.fail(plan.name, option ~ ' names "' ~ name ~ '", which ' ~ side.name ~ ' does not have.'
+            {% do dbt_ingest.fail(comparison.name, 'UNNAMED', option ~ ' names "' ~ name ~ '", which ' ~ side.name ~ ' does not have.'
                 ~ ' Its columns are ' ~ dbt_ingest.column_names(side.columns) ~ '.'
-                ~ (' If it is named otherwise there, say so in `mapping`.' if side.name != plan.name else '')) %}
+                ~ (' If it is named otherwise there, say so in `mapping`.' if side.name != comparison.name else '')) %}
         {% endif %}
-        {% do found.append(column) if column not in found %}
+        {% if column not in found %}
+            {% do found.append(column) %}
+        {% endif %}
     {% endfor %}
     {% do return(found) %}
 {% endmacro %}

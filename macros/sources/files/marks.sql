@@ -9,7 +9,7 @@
 {% macro split_at_new_files(name, sql) %}
     {% set parts = modules.re.split('(?s)/\\*new_files (\\{[^*]*\\})\\*/.*?/\\*end new_files\\*/', sql) %}
     {% if parts | length != 3 %}
-        {% do dbt_ingest.fail(name, 'a file_load model calls new_files once, and this one does so '
+        {% do dbt_ingest.fail(name, 'UNNAMED', 'a file_load model calls new_files once, and this one does so '
             ~ dbt_ingest.counted(parts | length // 2, 'time') ~ '. Write it as'
             ~ " select * from {{ dbt_ingest.new_files('landing/*.csv') }}, with one model for each glob.") %}
     {% endif %}
@@ -19,10 +19,10 @@
 
 {# The rows of the first files, whatever is loaded already. #}
 {% macro previewed_files_sql(name, spec) %}
-    {% set load = {
+    {% set reader = {
         'name': name, 'target': this, 'spec': spec, 'started_at': dbt_ingest.utc_now(), 'trial': 'preview',
         'scratch': [], 'statements': [], 'settings': {}
     } %}
-    {% do dbt_ingest.plan_files(load, dbt_ingest.no_rows_sql(dbt_ingest.known_file_columns())) %}
-    {% do return(dbt_ingest.read_files(load, {}).good) %}
+    {% do dbt_ingest.plan_files(reader, dbt_ingest.no_rows_sql(dbt_ingest.known_file_columns())) %}
+    {% do return(dbt_ingest.read_files(reader, {}).good) %}
 {% endmacro %}

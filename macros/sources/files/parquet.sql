@@ -1,9 +1,9 @@
 {# One part for each schema. The columns are called c0, c1 and so on, so that none meets a name of ours. #}
-{% macro parquet_parts(load) %}
+{% macro parquet_parts(reader) %}
     {% set parts = [] %}
-    {% for shape in dbt_ingest.file_reader().shapes(load) %}
+    {% for shape in dbt_ingest.file_reader().shapes(reader) %}
         {% set columns = dbt_ingest.query_columns(shape.rows)[:-1] %}
-        {% set names = dbt_ingest.field_names(load, shape.file, columns | map(attribute='name') | list) %}
+        {% set names = dbt_ingest.field_names(reader, shape.file, columns | map(attribute='name') | list) %}
         {% set fields = [] %}
         {% for name, column in zip(names, columns) %}
             {% do fields.append(dict(column, name=name, id=name, value='c' ~ loop.index0)) %}

@@ -9,37 +9,37 @@
     wait      it would be read, but its folder has no marker
     keep      nothing to do
 #}
-{% macro plan_files(load, known, replayed=none) %}
+{% macro plan_files(reader, known, replayed=none) %}
     {% set sql -%}
         select
             file, folder, size, version, marker, known_status, known_size, known_version, known_marker, listed,
             case
                 when listed and excluded then 'keep'
                 when listed and outdated then {{ "case when marker is null then 'wait' else 'read' end"
-                    if load.spec.marker else "'read'" }}
+                    if reader.spec.marker else "'read'" }}
                 when listed and (known_status = 'gone' or known_marker is null and marker is not null) then 'mark'
                 when listed then 'keep'
                 when known_marker <> marker then 'remove'
                 when known_status in ('loaded', 'loading')
                     and max(case when listed and known_status is null and not excluded
-                    {{- ' and marker is not null' if load.spec.marker }} then 1 end) over (partition by folder) = 1
+                    {{- ' and marker is not null' if reader.spec.marker }} then 1 end) over (partition by folder) = 1
                     then 'lose'
                 else 'keep'
             end as action
-        from ({{ dbt_ingest.compared_files_sql(load, known, replayed) }}) as compared
+        from ({{ dbt_ingest.compared_files_sql(reader, known, replayed) }}) as compared
     {%- endset %}
-    {% set relation = dbt_ingest.stage_file_sql(load, sql) %}
+    {% set relation = dbt_ingest.stage_file_sql(reader, sql) %}
     {% set conditions = {'replaced': dbt_ingest.replaced_file_sql(), 'listed': 'listed'} %}
     {% for action in ['read', 'remove', 'lose', 'mark', 'wait'] %}
         {% do conditions.update({action: "action = '" ~ action ~ "'"}) %}
     {% endfor %}
     {% set counts = dbt_ingest.tally(relation, conditions) %}
     {# A trial needs the columns and some rows, not every file. #}
-    {% do load.update(files=dict(
+    {% do reader.update(files=dict(
         counts,
         relation=relation,
         to_read='(select file, size from ' ~ relation ~ " where action = 'read'"
-            ~ (' order by file limit 20' if load.trial else '') ~ ')'
+            ~ (' order by file limit 20' if reader.trial else '') ~ ')'
     )) %}
 {% endmacro %}
 
@@ -50,9 +50,9 @@
 {% endmacro %}
 
 
-{% macro compared_files_sql(load, known, replayed) %}
-    {%- set spec = load.spec %}
-    {%- set listing = dbt_ingest.file_reader().listing_sql(load) %}
+{% macro compared_files_sql(reader, known, replayed) %}
+    {%- set spec = reader.spec %}
+    {%- set listing = dbt_ingest.file_reader().listing_sql(reader) %}
     {%- set file = 'coalesce(found.file, known.file)' %}
     {%- set sides -%}
         select
@@ -79,7 +79,7 @@
         coalesce(sides.version <> known_version, true) or coalesce(known_marker <> markers.marker, false)
             {{- ' or sides.file in (' ~ replayed ~ ')' if replayed }} as outdated
     from ({{ sides }}) as sides
-    left join ({{ dbt_ingest.file_reader().markers_sql(load, sides) if spec.marker
+    left join ({{ dbt_ingest.file_reader().markers_sql(reader, sides) if spec.marker
         else "select '' as folder, " ~ dbt_ingest.typed_literal(none, dbt_ingest.engine().text_type) ~ ' as marker' }}
     ) as markers on sides.marker_folder = markers.folder
 {%- endmacro %}
@@ -98,14 +98,16 @@
 {% macro hidden_file_sql(spec) %}
     {% set asked_for = modules.re.search('(^|/)[._]', spec.glob[spec.root | length:]) %}
     {% set patterns = [] if asked_for else ['(^|/)(\\.|~\\$|_[^/=]*/|_[^/]*$)'] %}
-    {% do patterns.append('(^|/)' ~ modules.re.escape(spec.marker) ~ '$') if spec.marker %}
+    {% if spec.marker %}
+        {% do patterns.append('(^|/)' ~ modules.re.escape(spec.marker) ~ '$') %}
+    {% endif %}
     {% do return(dbt_ingest.has_pattern_sql('below_root', patterns | join('|')) if patterns else 'false') %}
 {% endmacro %}
 
 
 {# The first few files of the plan that meet `condition`, for a message. #}
-{% macro some_files(load, condition, column='file') %}
-    {% set names = dbt_ingest.fetch_rows('select distinct ' ~ column ~ ' as name from ' ~ load.files.relation
+{% macro some_files(reader, condition, column='file') %}
+    {% set names = dbt_ingest.fetch_rows('select distinct ' ~ column ~ ' as name from ' ~ reader.files.relation
         ~ ' as planned where ' ~ condition ~ ' order by 1 limit 4') | map(attribute='name') | list %}
     {% do return(names[:3] | join(', ') ~ (' and more' if names[3:] else '')) %}
 {% endmacro %}

@@ -16,23 +16,23 @@
         group by _load_id
         order by 1
     {%- endset %}
-    {% set loads, recorded = dbt_ingest.fetch_rows(sql), plan.prior.change_feed.rows %}
+    {% set loads, recorded = dbt_ingest.fetch_rows(sql), plan.facts.prior.change_feed.rows %}
     {% if recorded is none or loads | selectattr('resets') | list %}
         {% do return(false) %}
     {% endif %}
-    {% set surplus = plan.stored.count - recorded - loads[:-1] | map(attribute='growth') | map('int') | sum %}
+    {% set surplus = plan.facts.stored.count - recorded - loads[:-1] | map(attribute='growth') | map('int') | sum %}
     {% if not loads %}
         {% do return(not surplus and {'feed': [], 'release': []}) %}
     {% endif %}
 
     {% set last = '_load_id = %d' % loads[-1].load_id %}
-    {% set lacks = '%s as __fresh where %s and not exists (select 1 from %s as __held where %s) and '
-        % (feed.rows, last, feed.held, dbt_ingest.match_sql(feed.data, '__fresh', '__held', 'exact')) %}
+    {% set lacks = '%s as __source where %s and not exists (select 1 from %s as __target where %s) and '
+        % (feed.rows, last, feed.held, dbt_ingest.match_sql(feed.data, '__source', '__target', 'exact')) %}
     {% set applied = surplus == loads[-1].growth and not dbt_ingest.has_rows(lacks ~ dbt_ingest.is_new_image_sql()) %}
     {% set unapplied = not surplus and not dbt_ingest.has_rows(lacks ~ 'not ' ~ dbt_ingest.is_new_image_sql()) %}
     {% do return(applied != unapplied and {
-        'feed': [(dbt_ingest.drop_images, feed.relation, last)] if unapplied else [],
-        'release': [(dbt_ingest.take_over_images, plan, feed)] if applied or loads[1:] else []
+        'feed': [dbt_ingest.write_step(dbt_ingest.drop_images, feed.relation, last)] if unapplied else [],
+        'release': [dbt_ingest.write_step(dbt_ingest.take_over_images, plan, feed)] if applied or loads[1:] else []
     }) %}
 {% endmacro %}
 
@@ -54,6 +54,6 @@
         select {{ dbt_ingest.converted_sql(feed.columns[-1:], feed.columns) }}, 'delete'
         from (select distinct _load_id {{ pending }}) as __loads
     {%- endset %}
-    {% do dbt_ingest.apply_changes(feed.relation, feed.columns, dbt_ingest.create_scratch(plan, 'images', sql),
-        '__fresh._load_id = __held._load_id', {'inserted': true, 'deleted': true}) %}
+    {% do dbt_ingest.apply_changes(feed.relation, feed.columns, dbt_ingest.create_scratch(plan.spec, 'images', sql),
+        '__source._load_id = __target._load_id', {'inserted': true, 'deleted': true}) %}
 {% endmacro %}

@@ -12,7 +12,7 @@
             {% set names = dbt_ingest.mentioned_names(model.compiled_code) %}
             {% for name in dbt_ingest.newly_dropped_columns(spec, node) if name in names %}
                 {% if not dbt_ingest.another_input_has(node, name) %}
-                    {% do dbt_ingest.fail(spec.name, 'it reads a column that is gone from ' ~ node.name ~ ': "' ~ name
+                    {% do dbt_ingest.fail(spec.name, 'UNNAMED', 'it reads a column that is gone from ' ~ node.name ~ ': "' ~ name
                         ~ '". Select that column there again, or take it out of this model. If the name means'
                         ~ ' something else here, run with --full-refresh.') %}
                 {% endif %}

@@ -5,7 +5,7 @@
 #}
 {% macro plan_derived(spec, facts, inputs) %}
     {% if spec.backfill %}
-        {% do dbt_ingest.fail(spec.name, 'a derived_load has no range to backfill. Backfill its parents, and run it'
+        {% do dbt_ingest.fail(spec.name, 'UNNAMED', 'a derived_load has no range to backfill. Backfill its parents, and run it'
             ~ ' without ingest_backfill.') %}
     {% endif %}
     {% set feeds = [] %}
@@ -92,8 +92,8 @@
 
 {# At a rebuild, so that a mistake in `follows` does not wait for the first change. #}
 {% macro check_derived(plan, spec, feeds) %}
-    {% if plan.settings.on_schema_change == 'fail' and plan.stored.columns and not spec.refresh %}
-        {% do dbt_ingest.refuse_schema_change(spec, plan.stored.columns, plan.columns) %}
+    {% if plan.spec.settings.on_schema_change == 'fail' and plan.facts.stored.columns and not spec.refresh %}
+        {% do dbt_ingest.refuse_schema_change(spec, plan.facts.stored.columns, plan.columns) %}
     {% endif %}
     {% for feed in feeds if feed.table %}
         {% for select in dbt_ingest.route_selects(plan, dict(feed, images='false')) %}

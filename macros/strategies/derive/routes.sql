@@ -141,7 +141,7 @@
     {% for route in feed.routes if route.columns %}
         {% for source in route.sources.values() if source.name %}
             {% if not dbt_ingest.find_column(feed_columns, source.name) %}
-                {% do dbt_ingest.refuse_unshared(plan, feed, source.name, feed_columns) %}
+                {% do dbt_ingest.refuse_unshared(plan.spec, feed, source.name, feed_columns) %}
             {% endif %}
         {% endfor %}
         {% set columns = dbt_ingest.as_named(dbt_ingest.same_columns(plan.columns, route.columns), route.columns) %}
@@ -155,8 +155,8 @@
 {% endmacro %}
 
 
-{% macro refuse_unshared(plan, feed, name, feed_columns) %}
-    {% do dbt_ingest.fail(plan.name, 'follows names "' ~ name ~ '", which ' ~ feed.name ~ ' does not have. Its columns'
+{% macro refuse_unshared(spec, feed, name, feed_columns) %}
+    {% do dbt_ingest.fail(spec.name, 'UNNAMED', 'follows names "' ~ name ~ '", which ' ~ feed.name ~ ' does not have. Its columns'
         ~ ' are ' ~ dbt_ingest.column_names(feed_columns) ~ '. Say how the one comes from the others, as in'
         ~ ' {' ~ feed.name ~ ': {' ~ name ~ ': expression}}.') %}
 {% endmacro %}

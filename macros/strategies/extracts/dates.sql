@@ -1,6 +1,6 @@
 {# A time without a zone may be local, and so hours ahead of UTC. Text counts if it starts with an ISO date. #}
-{% macro after_tomorrow_sql(plan, column) -%}
-    {% set tomorrow = plan.started_at + modules.datetime.timedelta(days=1) -%}
+{% macro after_tomorrow_sql(spec, column) -%}
+    {% set tomorrow = spec.started_at + modules.datetime.timedelta(days=1) -%}
     {% if dbt_ingest.is_time(column) -%}
         ({{ column.quoted }} > {{ dbt_ingest.time_literal(tomorrow, column) }})
     {%- elif column.family == 'text' -%}
@@ -14,7 +14,7 @@
 
 {# Whether a number is a past date, as 20240131 or in seconds or milliseconds since 1970, and the next a future one. #}
 {% macro leaps_ahead_sql(plan, number, next_number) -%}
-    {% set tomorrow = plan.started_at + modules.datetime.timedelta(days=1) -%}
+    {% set tomorrow = plan.spec.started_at + modules.datetime.timedelta(days=1) -%}
     {% set seconds = (tomorrow - modules.datetime.datetime(1970, 1, 1)).total_seconds() | int -%}
     {% set since_2000 = [
         (20000101, tomorrow.strftime('%Y%m%d')), (946684800, seconds), (946684800000, seconds * 1000)
@@ -55,7 +55,7 @@
 #}
 {% macro redated_rows_sql(plan, batch, extracts) -%}
     {% set extract = plan.version[0] -%}
-    {% set now = dbt_ingest.time_literal(plan.started_at - modules.datetime.timedelta(minutes=5), extract) -%}
+    {% set now = dbt_ingest.time_literal(plan.spec.started_at - modules.datetime.timedelta(minutes=5), extract) -%}
     (
         select
             {{ dbt_ingest.columns_sql(dbt_ingest.other_columns(plan.batch_columns, plan.version)) }},

@@ -3,27 +3,27 @@
     what the batch says, or 5 for an event whose extract is withdrawn. `__ingest_was` is the kind in the log, if any.
 #}
 {% macro extract_differences_sql(plan, batch, log, extracts) -%}
-    {% set replay = plan.policy.reads == 'quarantine' -%}
+    {% set replay = plan.mode.reads == 'quarantine' -%}
     {% set extract = dict(plan.version[0], filled=true) -%}
     {% set read = '(select * from %s where __ingest_read = 1)' % extracts.relation -%}
     {% set events = '(select * from %s as __events where _ingest_kind < 4)' % log.known -%}
     select
         {%- for column in log.data %}
-        {%- set held, fresh = '__held.' ~ column.quoted, '__fresh.' ~ column.quoted %}
+        {%- set held, fresh = '__target.' ~ column.quoted, '__source.' ~ column.quoted %}
         {%- if column in plan.key or column in plan.version %}
-        case when __fresh._ingest_kind is null then {{ held }} else {{ fresh }} end
+        case when __source._ingest_kind is null then {{ held }} else {{ fresh }} end
         {%- elif column in plan.absent %}
-        case when __fresh._ingest_kind = 1 and __held.__ingest_known = 1 then {{ held }} end
+        case when __source._ingest_kind = 1 and __target.__ingest_known = 1 then {{ held }} end
         {%- else %}
-        case when __fresh._ingest_kind = 1 then {{ fresh }} end
+        case when __source._ingest_kind = 1 then {{ fresh }} end
         {%- endif %} as {{ column.quoted }},
         {%- endfor %}
-        coalesce(__fresh._ingest_kind, 3) as _ingest_kind,
+        coalesce(__source._ingest_kind, 3) as _ingest_kind,
         {%- for fact in ['__ingest_place', '__ingest_next', '__ingest_whole'] %}
-        coalesce(__fresh.{{ fact }}, __held.{{ fact }}) as {{ fact }},
+        coalesce(__source.{{ fact }}, __target.{{ fact }}) as {{ fact }},
         {%- endfor %}
-        __held._ingest_kind as __ingest_was
-    from {{ dbt_ingest.extract_rows_sql(plan, batch, log, extracts) }} as __fresh
+        __target._ingest_kind as __ingest_was
+    from {{ dbt_ingest.extract_rows_sql(plan, batch, log, extracts) }} as __source
     full join (
         select
             {{ dbt_ingest.columns_sql(dbt_ingest.other_columns(log.data, plan.version), 'spans') }},
@@ -32,24 +32,24 @@
         from {{ dbt_ingest.spans_sql(plan, events) }} as spans
         cross join {{ read }} as extracts
         where _ingest_kind < 3 and {{ dbt_ingest.within_span_sql(plan, 'extracts.' ~ extract.quoted) }}
-    ) as __held on {{ dbt_ingest.match_sql(batch.key + [extract], '__fresh', '__held') }}
+    ) as __target on {{ dbt_ingest.match_sql(batch.key + [extract], '__source', '__target') }}
     where
         case
             {%- if replay %}
-            when coalesce(__fresh.__ingest_known, __held.__ingest_known) = 1
-                then __fresh._ingest_kind = 1 and __held._ingest_kind = 0
+            when coalesce(__source.__ingest_known, __target.__ingest_known) = 1
+                then __source._ingest_kind = 1 and __target._ingest_kind = 0
             {%- endif %}
-            when __fresh._ingest_kind is null or __held._ingest_kind is null then true
+            when __source._ingest_kind is null or __target._ingest_kind is null then true
             {#- A row that was once accepted gives way to a rejected one only in a refresh for new code. #}
-            when __fresh._ingest_kind = 0
-                then __held._ingest_kind > 0 {{ 'and __held.__ingest_known = 0' if plan.same_code or not plan.refresh }}
-            else __held._ingest_kind = 0 or {{ dbt_ingest.unequal_sql(plan.payload, '__fresh', '__held') }}
+            when __source._ingest_kind = 0
+                then __target._ingest_kind > 0 {{ 'and __target.__ingest_known = 0' if plan.same_code or not plan.spec.refresh }}
+            else __target._ingest_kind = 0 or {{ dbt_ingest.unequal_sql(plan.payload, '__source', '__target') }}
         end
     {%- if extracts.listed | selectattr('withdrawn') | first %}
     union all
-    select {{ dbt_ingest.columns_sql(log.data, '__held') }}, 5, __ingest_place, __ingest_next, 1, _ingest_kind
-    from {{ events }} as __held
-    inner join {{ extracts.relation }} as extracts on {{ dbt_ingest.match_sql([extract], 'extracts', '__held') }}
+    select {{ dbt_ingest.columns_sql(log.data, '__target') }}, 5, __ingest_place, __ingest_next, 1, _ingest_kind
+    from {{ events }} as __target
+    inner join {{ extracts.relation }} as extracts on {{ dbt_ingest.match_sql([extract], 'extracts', '__target') }}
     where __ingest_withdrawn = 1
     {%- endif %}
 {%- endmacro %}

@@ -1,7 +1,7 @@
 {# No row names no extract, so there is no point at which to delete. It is still no sign of a complete source. #}
 {% macro guard_empty_source(plan) %}
-    {% if plan.stored.count and not plan.settings.allow_empty and not dbt_ingest.count_erased(plan) %}
-        {% do dbt_ingest.guard(plan, 'the model gave no rows, so there is no extract to load.',
+    {% if plan.facts.stored.count and not plan.spec.settings.allow_empty and not dbt_ingest.count_erased(plan) %}
+        {% do dbt_ingest.guard(plan.spec, 'UNNAMED', 'the model gave no rows, so there is no extract to load.',
             'Check the source, or set allow_empty: true to leave the table as it is in such a run.') %}
     {% endif %}
 {% endmacro %}
@@ -39,7 +39,7 @@
     {% for extract in extracts.listed | selectattr('read') %}
         {% set found = counts.get(extract.place, {'lacking': 0}) %}
         {% if extract.leaps and not extract.known %}
-            {% do dbt_ingest.guard(plan, 'snapshot_by seems to be a date, and jumps into the future next to the'
+            {% do dbt_ingest.guard(plan.spec, 'UNNAMED', 'snapshot_by seems to be a date, and jumps into the future next to the'
                 ~ ' extract ' ~ extract.label ~ '. The future one would hide all that follow.',
                 'Mend it in the source or reject it with expect. If it is stored, force a rewind or a refresh.') %}
         {% endif %}
@@ -65,10 +65,10 @@
         ~ dbt_ingest.counted(found.lacking, 'key') ~ '.' %}
     {% set corrected = found.changed and plan.same_code and not plan.schema %}
     {% if not extract.whole %}
-        {% do dbt_ingest.warn(plan.name, problem ~ ' They may have been purged, so they stay. To delete them at that'
+        {% do dbt_ingest.warn(plan.spec.name, problem ~ ' They may have been purged, so they stay. To delete them at that'
             ~ ' extract, set watermark and backfill it with ingest_force.') %}
     {% elif found.lacking_accepted and not corrected %}
-        {% do dbt_ingest.guard(plan, problem ~ ' Nothing shows whether they were purged or deleted.',
+        {% do dbt_ingest.guard(plan.spec, 'UNNAMED', problem ~ ' Nothing shows whether they were purged or deleted.',
             'If they were purged, restore them or wait for the next extract. If they were deleted, give the new'
             ~ ' delivery a later snapshot_by.') %}
     {% else %}
@@ -79,7 +79,7 @@
 
 
 {% macro guard_extract_size(plan, extract, before, after) %}
-    {% do dbt_ingest.guard_shrink(plan, before, after, dbt_ingest.shrink_limit(plan),
+    {% do dbt_ingest.guard_shrink(plan, before, after, dbt_ingest.shrink_limit(plan.spec),
         'the table at the extract ' ~ extract.label, (plan.version[0], extract.label),
         'Check that the extract is complete and that all its rows have one snapshot_by') %}
 {% endmacro %}
@@ -97,7 +97,7 @@
         {% set after = row.rows_after | int %}
         {% set deleted = row.deleted | int %}
         {% do dbt_ingest.guard_extract_size(plan, extract, before, after) %}
-        {% if after and deleted / before > dbt_ingest.turnover_limit(plan) %}
+        {% if after and deleted / before > dbt_ingest.turnover_limit(plan.spec) %}
             {% do turnovers.append({'label': extract.label, 'before': before, 'deleted': deleted}) %}
         {% endif %}
     {% endfor %}
@@ -113,7 +113,7 @@
 
 {# The same test on all of a batch's extracts at once, before any is compared with the log. #}
 {% macro guard_scattered_rows(plan, batch, relation) %}
-    {% set columns = plan.key + dbt_ingest.own_columns(__ingest_turn='bigint') %}
+    {% set columns = plan.key + dbt_ingest.own_columns({'__ingest_turn': 'bigint'}) %}
     {% set rows -%}
         (
             select *, dense_rank() over (order by __ingest_place) as __ingest_turn
@@ -134,20 +134,20 @@
     {%- endset %}
     {% set found = dbt_ingest.tally(turns, {'rows': 'true', 'kept': '__ingest_again = __ingest_turn + 1'}) %}
     {% set deleted = found.rows - found.kept %}
-    {% if deleted and deleted / found.rows > dbt_ingest.turnover_limit(plan) %}
+    {% if deleted and deleted / found.rows > dbt_ingest.turnover_limit(plan.spec) %}
         {% do dbt_ingest.guard_turnover(plan,
             'the next extract lacks the key of ' ~ deleted ~ ' of ' ~ dbt_ingest.counted(found.rows, 'row')) %}
     {% endif %}
 {% endmacro %}
 
 
-{% macro turnover_limit(plan) %}
-    {% do return([0.9, dbt_ingest.shrink_limit(plan)] | max) %}
+{% macro turnover_limit(spec) %}
+    {% do return([0.9, dbt_ingest.shrink_limit(spec)] | max) %}
 {% endmacro %}
 
 
 {% macro guard_turnover(plan, finding) %}
-    {% do dbt_ingest.guard(plan,
+    {% do dbt_ingest.guard(plan.spec, 'UNNAMED',
         finding ~ ', so snapshot_by "' ~ plan.version[0].name ~ '" seems to date rows or chunks, not whole extracts.',
         'Give all rows of an extract one value, such as its day. If the keys do all change, set max_shrink: 1.') %}
 {% endmacro %}
@@ -158,10 +158,10 @@
     {% set future = extracts.listed | selectattr('withdrawn') | selectattr('known') | selectattr('future') | list %}
     {% set rows -%}
         {{ log.known }} as __events
-        where _ingest_kind = 1 and {{ dbt_ingest.after_tomorrow_sql(plan, plan.version[0]) }}
+        where _ingest_kind = 1 and {{ dbt_ingest.after_tomorrow_sql(plan.spec, plan.version[0]) }}
     {%- endset %}
     {% if future and dbt_ingest.count_unmatched(plan, batch, rows, log.data, plan.key + plan.version) %}
-        {% do dbt_ingest.guard(plan, 'the stored extract ' ~ future[0].label ~ ' is dated in the future, so it hides'
+        {% do dbt_ingest.guard(plan.spec, 'UNNAMED', 'the stored extract ' ~ future[0].label ~ ' is dated in the future, so it hides'
             ~ ' all that follow, and taking it back drops rows that this load did not find in the source.',
             'Restore them in the source and run with --full-refresh, which moves them to the quarantine.') %}
     {% endif %}
@@ -171,14 +171,14 @@
 {% macro warn_of_unread_extracts(plan, listed) %}
     {% set passed = listed | selectattr('passed') | list %}
     {% if passed %}
-        {% do dbt_ingest.warn(plan.name, 'the history that was taken over already covers '
+        {% do dbt_ingest.warn(plan.spec.name, 'the history that was taken over already covers '
             ~ dbt_ingest.counted(passed | length, 'extract') ~ ', up to ' ~ passed[-1].label
             ~ '. It stands, and only later extracts are loaded.') %}
     {% endif %}
     {% set gone = listed | selectattr('gone') | selectattr('known') | rejectattr('withdrawn') | list %}
     {% if gone %}
-        {% do dbt_ingest.warn(plan.name, 'the source no longer has ' ~ dbt_ingest.counted(gone | length, 'extract')
-            ~ ' since ' ~ plan.prior.rewind ~ ', and may have purged them, so they stay. To take them back, rewind with'
+        {% do dbt_ingest.warn(plan.spec.name, 'the source no longer has ' ~ dbt_ingest.counted(gone | length, 'extract')
+            ~ ' since ' ~ plan.facts.prior.rewind ~ ', and may have purged them, so they stay. To take them back, rewind with'
             ~ ' ingest_force.') %}
     {% endif %}
 {% endmacro %}

@@ -1,7 +1,7 @@
 {# What the log and the batch have of each extract. A replay makes no extract of its own. #}
 {% macro sighted_extracts_sql(plan, batch, log) -%}
     {% set extract = plan.version[0].quoted -%}
-    {% set replay = plan.policy.reads == 'quarantine' -%}
+    {% set replay = plan.mode.reads == 'quarantine' -%}
     {% set keyless = dbt_ingest.all_null_sql(plan.key) -%}
     {% set rows %}{{ batch.rows }} as __batch where {{ extract }} is not null{% endset -%}
     {% set keyed_rows %}{{ rows }} and not ({{ keyless }}){% endset -%}
@@ -19,7 +19,7 @@
         '__ingest_blanks': blanks
     } -%}
     {% if dbt_ingest.engine().checksums and not replay -%}
-        {% set summed = plan.key + plan.payload + dbt_ingest.own_columns(__ingest_reasons='text') -%}
+        {% set summed = plan.key + plan.payload + dbt_ingest.own_columns({'__ingest_reasons': 'text'}) -%}
         {% do in_batch.update({'__ingest_checksum': dbt_ingest.checksum_sql(summed)}) -%}
     {% endif -%}
     {% for arrival in dbt_ingest.other_columns(plan.arrival, plan.version) -%}
@@ -41,7 +41,7 @@
         select {{ dbt_ingest.sighting_sql(defaults, {'__ingest_keys': 'count(*)'}) }}, {{ extract }}
         from ({{ dbt_ingest.distinct_keys_sql(plan.key + plan.version, keyed_rows) }}) as __present
         group by {{ extract }}
-        {%- if not plan.prior.extracts_checked %}
+        {%- if not plan.facts.prior.extracts_checked %}
         union all
         select {{ dbt_ingest.sighting_sql(defaults, {'__ingest_hollow': '1'}) }}, {{ extract }}
         from ({{ dbt_ingest.hollow_extracts_sql(plan, log) }}) as __hollow
@@ -64,7 +64,7 @@
 {# A row without a key stands for an empty extract, whatever its other values, unless a rule rejects its date. #}
 {% macro has_sound_date_sql(plan) -%}
     true
-    {%- for name, predicate in plan.settings.expect.items() %}
+    {%- for name, predicate in plan.spec.settings.expect.items() %}
     {%- if plan.version[0].id in dbt_ingest.mentioned_names(predicate) %}
     and {{ dbt.position(dbt_ingest.literal(', ' ~ name ~ ','), "(', ' || __ingest_reasons || ',')") | trim }} = 0
     {%- endif %}

@@ -8,7 +8,7 @@
         (
             select {{ data }}, _ingest_kind, 1 as __ingest_rank from __changed
             union all
-            select {{ data }}, _ingest_kind, 2 from __held
+            select {{ data }}, _ingest_kind, 2 from __target
             union all
             select
                 {%- for column in log.data %}
@@ -16,7 +16,7 @@
                 {%- endfor %}
                 case when spans._ingest_kind = 2 then 1 else spans._ingest_kind end, 3
             from __changed
-            inner join {{ dbt_ingest.spans_sql(plan, '__held') }} as spans
+            inner join {{ dbt_ingest.spans_sql(plan, '__target') }} as spans
                 on {{ dbt_ingest.match_sql(plan.key, '__changed', 'spans') }}
             where __changed.__ingest_next is not null and {{ dbt_ingest.within_span_sql(plan, '__changed.__ingest_next') }}
             union all
@@ -31,8 +31,8 @@
         select * from {{ differences }} where _ingest_kind <> 3 or __ingest_whole = 1
     ),
 
-    __held as (
-        select * from {{ log.known }} as __held where _ingest_kind < 4 and {{ dbt_ingest.in_scope_sql(scope) }}
+    __target as (
+        select * from {{ log.known }} as __target where _ingest_kind < 4 and {{ dbt_ingest.in_scope_sql(scope) }}
     )
 
     select
@@ -90,7 +90,7 @@
         select {{ columns }}, _ingest_kind from {{ events }}
         {%- if scope %}
         union all
-        select {{ columns }}, _ingest_kind from {{ log.known }} as __held where not {{ dbt_ingest.in_scope_sql(scope) }}
+        select {{ columns }}, _ingest_kind from {{ log.known }} as __target where not {{ dbt_ingest.in_scope_sql(scope) }}
         {%- endif %}
     ),
 

@@ -6,7 +6,7 @@
     {% for test in dbt_ingest.own_tests(node) %}
         {% set obstacle = dbt_ingest.candidate_test_obstacle(test, ancestors) %}
         {% if obstacle %}
-            {% do log(plan.name ~ ': the test ' ~ test.name ~ ' is left to dbt build, as ' ~ obstacle ~ '.',
+            {% do log(plan.spec.name ~ ': the test ' ~ test.name ~ ' is left to dbt build, as ' ~ obstacle ~ '.',
                 info=true) %}
         {% else %}
             {% set settings = test.config %}
@@ -18,12 +18,12 @@
             {% if found.should_error and settings.severity | lower == 'error' %}
                 {% do failed.append(text) %}
             {% elif found.should_warn %}
-                {% do dbt_ingest.warn(plan.name, 'the new version draws a warning from the test ' ~ text ~ '.') %}
+                {% do dbt_ingest.warn(plan.spec.name, 'the new version draws a warning from the test ' ~ text ~ '.') %}
             {% endif %}
         {% endif %}
     {% endfor %}
     {% if failed %}
-        {% do dbt_ingest.guard(plan, 'the new version fails ' ~ failed | join(', ') ~ '.',
+        {% do dbt_ingest.guard(plan.spec, 'UNNAMED', 'the new version fails ' ~ failed | join(', ') ~ '.',
             'Mend the source or the test.') %}
     {% endif %}
 {% endmacro %}

@@ -3,23 +3,23 @@
     touches every partition in its range. A quarantined key is read wherever it lies, as its row may have moved.
 #}
 {% macro with_touched_partitions(plan, batch) %}
-    {% set partition = dbt_ingest.same_columns(plan.columns, plan.partition) %}
-    {% set rows = batch.accepted ~ ' as new_rows' if plan.policy.reads == 'range'
-        else '(%s) as new_rows where __ingest_fresh = 1' % dbt_ingest.unmatched_batch_sql(plan, batch) %}
-    {% set touched = dbt_ingest.create_scratch(plan, 'touched', dbt_ingest.distinct_keys_sql(partition, rows)) %}
+    {% set partition = dbt_ingest.same_columns(plan.columns, plan.roles.partition) %}
+    {% set rows = batch.accepted ~ ' as new_rows' if plan.mode.reads == 'range'
+        else '(%s) as new_rows where __ingest_new = 1' % dbt_ingest.unmatched_batch_sql(plan, batch) %}
+    {% set touched = dbt_ingest.create_scratch(plan.spec, 'touched', dbt_ingest.distinct_keys_sql(partition, rows)) %}
     {% if not dbt_ingest.has_rows(touched) %}
         {% do return(batch) %}
     {% endif %}
-    {% set scope = dbt_ingest.has_match_sql(partition, '__held', touched) %}
+    {% set scope = dbt_ingest.has_match_sql(partition, '__target', touched) %}
     {% set moved -%}
         (
-            select * from {{ plan.held }} as __held
-            where {{ scope }} and {{ dbt_ingest.has_match_sql(plan.key, '__held', dbt_ingest.open_quarantine(plan).rows) }}
+            select * from {{ plan.target_rows }} as __target
+            where {{ scope }} and {{ dbt_ingest.has_match_sql(plan.key, '__target', dbt_ingest.open_quarantine(plan).rows) }}
         )
     {%- endset %}
     {% set batch = dict(
         dbt_ingest.restage_with(plan, batch, 'partitions',
-            [(partition, touched)] + ([(plan.key, moved)] if plan.key and plan.quarantined else [])),
+            [(partition, touched)] + ([(plan.key, moved)] if plan.key and plan.facts.quarantined else [])),
         touched=touched, partition=partition, scope=scope
     ) %}
     {% do dbt_ingest.guard_partitions(plan, batch) %}
@@ -42,13 +42,13 @@
             sum(__ingest_is) as rows_after
         from (
             select {{ column.quoted }}, 1 as __ingest_was, 0 as __ingest_is
-            from {{ plan.held }} as __held
+            from {{ plan.target_rows }} as __target
             where {{ batch.scope }}
             union all
-            select {{ column.quoted }}, 0, 1 from {{ kept }} as __fresh
-            {%- if plan.erasures %}
+            select {{ column.quoted }}, 0, 1 from {{ kept }} as __source
+            {%- if plan.facts.erasures %}
             union all
-            select {{ dbt_ingest.converted_sql(plan.model_columns, [column]) }}, 1, 1
+            select {{ dbt_ingest.converted_sql(plan.facts.model_columns, [column]) }}, 1, 1
             from ({{ dbt_ingest.erased_rows_sql(plan) }}) as __erased
             {%- endif %}
         ) as __sides
@@ -58,12 +58,8 @@
         limit 1
     {%- endset %}
     {% for worst in dbt_ingest.fetch_rows(sql) %}
-        {% set what = 'the partition ' ~ column.name ~ ' = ' ~ worst.name %}
-        {# A forced load succeeds, and its log must then hold no value from a row. #}
-        {% if plan.forced %}
-            {% set what = 'a partition by ' ~ column.name %}
-        {% endif %}
-        {% do dbt_ingest.guard_sizes(plan, worst.rows_before | int, worst.rows_after | int,
-            dbt_ingest.shrink_limit(plan), what) %}
+        {% set what = 'a partition by ' ~ column.name %}
+        {% do dbt_ingest.guard_sizes(plan.spec, worst.rows_before | int, worst.rows_after | int,
+            dbt_ingest.shrink_limit(plan.spec), what, values={column.name: worst.name}) %}
     {% endfor %}
 {% endmacro %}

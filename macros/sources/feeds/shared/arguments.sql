@@ -1,5 +1,5 @@
 {% macro fail_reader(reader, message) %}
-    {% do dbt_ingest.fail(model.name, reader ~ ' ' ~ message) %}
+    {% do dbt_ingest.fail(model.name, 'UNNAMED', reader ~ ' ' ~ message) %}
 {% endmacro %}
 
 

@@ -35,7 +35,9 @@
         {% do depths.append(reading.depths.get(used, 0)) %}
     {% endfor %}
     {% set depth, name = depths | max, '__ingest_' ~ reading.depths | length %}
-    {% do reading.layers.append({}) if depth == reading.layers | length %}
+    {% if depth == reading.layers | length %}
+        {% do reading.layers.append({}) %}
+    {% endif %}
     {% do reading.layers[depth].update({name: expression}) %}
     {% do reading.depths.update({name: depth + 1}) %}
     {% do return(name) %}
@@ -64,7 +66,9 @@
         {% do names.append(name | lower) %}
         {# A column that is passed through stays out of the layers, so that a filter on it reaches the scan. #}
         {% set alias = value if value in reading.inputs else '__ingest_out_' ~ loop.index %}
-        {% do last.update({alias: value}) if alias != value %}
+        {% if alias != value %}
+            {% do last.update({alias: value}) %}
+        {% endif %}
         {% do items.append(alias ~ ' as ' ~ dbt_ingest.quoted(name if (name, value) in kept else dbt_ingest.folded(name))) %}
     {% endfor %}
     {% set rows = 'select ' ~ dbt_ingest.named_values_sql(reading.inputs) ~ '\nfrom ' ~ reading.relation

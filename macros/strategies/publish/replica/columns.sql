@@ -1,6 +1,6 @@
 {# Compares names and types before anything is copied. Returns the `upstream`, and the `copied` columns, whose values must match. #}
 {% macro plan_replica(spec, facts) %}
-    {% set plan = dict(spec, upstream=dbt_ingest.replica_upstream(spec, facts.sql)) %}
+    {% set plan = dbt_ingest.new_plan({'spec': spec, 'upstream': dbt_ingest.replica_upstream(spec, facts.sql)}) %}
     {% set ignored = dbt_ingest.plain_roles(spec, facts).ignored %}
     {% set originals = dbt_ingest.relation_columns(plan.upstream.rows ~ ' as __upstream') %}
     {% set columns = dbt_ingest.contracted_columns(facts.model_columns) if spec.contract else facts.model_columns %}
@@ -18,11 +18,11 @@
         {% endif %}
     {% endfor %}
     {# With transforms, a new name is what a listed column became. #}
-    {% for column in dbt_ingest.other_columns(columns, originals + ignored) if not plan.settings.transforms %}
+    {% for column in dbt_ingest.other_columns(columns, originals + ignored) if not plan.spec.settings.transforms %}
         {% do problems.append('adds "' ~ column.name ~ '"') %}
     {% endfor %}
     {% if problems %}
-        {% do dbt_ingest.guard(plan,
+        {% do dbt_ingest.guard(plan.spec, 'UNNAMED',
             'it is no copy of ' ~ plan.upstream.name ~ ': the model ' ~ problems | join(', ') ~ '.',
             'Undo that, or list the source columns that it touches in transforms.'
             ~ ' An added column, such as a load time, goes in ignore_changes.') %}
@@ -33,10 +33,10 @@
 
 {% macro transformed_columns(plan, originals) %}
     {% set columns = [] %}
-    {% for name in plan.settings.transforms %}
+    {% for name in plan.spec.settings.transforms %}
         {% set column = dbt_ingest.find_column(originals, name) %}
         {% if not column %}
-            {% do dbt_ingest.fail(plan.name, 'transforms names "' ~ name ~ '", which ' ~ plan.upstream.name
+            {% do dbt_ingest.fail(plan.spec.name, 'UNNAMED', 'transforms names "' ~ name ~ '", which ' ~ plan.upstream.name
                 ~ ' does not have. List columns by their names there: ' ~ dbt_ingest.column_names(originals) ~ '.') %}
         {% endif %}
         {% do columns.append(column) %}

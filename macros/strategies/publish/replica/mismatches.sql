@@ -1,7 +1,7 @@
 {# The problem and its fix. Only a failed check pays for these further scans. #}
 {% macro explain_mismatch(plan, copy, found) %}
     {# One statement reads one state of the source, so this tells a faulty SELECT from a moving source. #}
-    {% if dbt_ingest.compare_copy(plan, dbt_ingest.bracketed(plan.sql), [plan.copied]).equal %}
+    {% if dbt_ingest.compare_copy(plan, dbt_ingest.bracketed(plan.facts.sql), [plan.copied]).equal %}
         {% do return(('the SELECT is faithful, but the source changed while it was copied, or the table could not'
             ~ ' store a value as it was.', 'Run it again when the source is at rest, or use full_load.')) %}
     {% endif %}

@@ -17,7 +17,7 @@
         {% for text in read %}
             {% do names.append(parents[text]) %}
         {% endfor %}
-        {% do dbt_ingest.fail(spec.name, 'replicate copies one relation, and the model reads '
+        {% do dbt_ingest.fail(spec.name, 'UNNAMED', 'replicate copies one relation, and the model reads '
             ~ (names | sort | join(' and ') or 'none') ~ '. Select from exactly one ref() or source(),'
             ~ ' or use full_load.') %}
     {% endif %}
@@ -51,7 +51,7 @@
 {# The model's clauses that can drop or add rows, as a hint for an error. Nothing is decided by them. #}
 {% macro row_changing_clauses(plan) %}
     {% set upstream = plan.upstream %}
-    {% set code = dbt_ingest.uncommented(plan.sql.split(upstream.ctes)[-1] if upstream.ctes else plan.sql) %}
+    {% set code = dbt_ingest.uncommented(plan.facts.sql.split(upstream.ctes)[-1] if upstream.ctes else plan.facts.sql) %}
     {% set words = 'where|having|qualify|limit|offset|distinct|group\\s+by|join|union|except|intersect|tablesample'
         ~ '|using\\s+sample' %}
     {% set clauses = [] %}

@@ -6,11 +6,11 @@
         {% set copy = '(' ~ select ~ copy ~ ' union all ' ~ select ~ batch.relation
             ~ ' where __ingest_reasons is not null)' %}
     {% endif %}
-    {% set plan, copy = dbt_ingest.unscreened_replica(plan, copy) if plan.erasures else (plan, copy) %}
+    {% set plan, copy = dbt_ingest.unscreened_replica(plan, copy) if plan.facts.erasures else (plan, copy) %}
     {% set found = dbt_ingest.compare_copy(plan, copy, [plan.copied]) %}
     {% if not found.equal %}
         {% set problem, fix = dbt_ingest.explain_mismatch(plan, copy, found) %}
-        {% do dbt_ingest.guard(plan, 'it is no copy of ' ~ plan.upstream.name ~ ': ' ~ problem, fix) %}
+        {% do dbt_ingest.guard(plan.spec, 'UNNAMED', 'it is no copy of ' ~ plan.upstream.name ~ ': ' ~ problem, fix) %}
     {% endif %}
 {% endmacro %}
 
@@ -32,7 +32,9 @@
     {% set copied, original = dbt_ingest.fetch_rows(selects | join('\nunion all\n')) | sort(attribute='side') %}
     {% set differing = [] %}
     {% for group in groups %}
-        {% do differing.append(group) if copied['sum_' ~ loop.index] != original['sum_' ~ loop.index] %}
+        {% if copied['sum_' ~ loop.index] != original['sum_' ~ loop.index] %}
+            {% do differing.append(group) %}
+        {% endif %}
     {% endfor %}
     {% do return({
         'source_rows': original.n | int,

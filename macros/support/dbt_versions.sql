@@ -1,0 +1,73 @@
+{# Everything that has to differ between dbt 1 and dbt 2. No other file asks for the version. #}
+{% macro is_dbt2() %}
+    {% do return(not dbt_version.startswith('1.')) %}
+{% endmacro %}
+
+
+{# dbt 2 gives each call to DuckDB a connection of its own, and begins no transaction. #}
+{% macro duckdb_connection_traits() %}
+    {% if dbt_ingest.is_dbt2() %}
+        {% do return({'transactions': false, 'sessionless': true}) %}
+    {% endif %}
+    {% do return({'transactions': not adapter.config.credentials.disable_transactions, 'sessionless': false}) %}
+{% endmacro %}
+
+
+{# The profile's settings for DuckDB. dbt 2 shows only those of `target`. #}
+{% macro duckdb_credentials() %}
+    {% if dbt_ingest.is_dbt2() %}
+        {% do return(target) %}
+    {% endif %}
+    {% do return(adapter.config.credentials) %}
+{% endmacro %}
+
+
+{# Without a transaction, PostgreSQL's locks would be void. #}
+{% macro require_supported_dbt(name) %}
+    {% if not dbt_ingest.is_dbt2() %}
+        {% do dbt_ingest.require_adapter_version(name) %}
+    {% elif adapter.type() in ('postgres', 'trino') %}
+        {% set message -%}
+            dbt 2 has no supported {{ adapter.type() }} adapter, and a load could not keep its guarantees there.
+            Run this project with dbt 1, which is the package dbt-core below 2.0.
+        {%- endset %}
+        {% do dbt_ingest.fail(name, 'needs_dbt_1', message) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# dbt 2 applies the project's quoting by itself. #}
+{% macro quote_policy() %}
+    {% if dbt_ingest.is_dbt2() %}
+        {% do return(none) %}
+    {% endif %}
+    {% do return(adapter.config.quoting) %}
+{% endmacro %}
+
+
+{# A node's 'pre' or 'post' hooks, each with its `sql` and `transaction`. dbt 2 keeps them as they were written. #}
+{% macro node_hooks(node, moment) %}
+    {% set written = node.config.get(moment ~ '-hook') or node.config.get(moment ~ '_hook') or [] %}
+    {% if written is string or written is mapping %}
+        {% set written = [written] %}
+    {% endif %}
+    {% set hooks = [] %}
+    {% for hook in written %}
+        {% if hook is string and hook.lstrip().startswith('{"') %}
+            {% do hooks.append(dict({'transaction': true}, **fromjson(hook))) %}
+        {% elif hook is string %}
+            {% do hooks.append({'sql': hook, 'transaction': true}) %}
+        {% else %}
+            {% do hooks.append({'sql': hook.sql, 'transaction': hook.transaction is not false}) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(hooks) %}
+{% endmacro %}
+
+
+{# dbt 2 shows no result line of a materialization's own. #}
+{% macro show_result(name, line) %}
+    {% if dbt_ingest.is_dbt2() %}
+        {% do log(name ~ ': ' ~ line, info=true) %}
+    {% endif %}
+{% endmacro %}

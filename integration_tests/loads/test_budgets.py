@@ -12,6 +12,8 @@ pytestmark = [
 ]
 
 RESULTS = {"cdc": "+1 ~1 -1", "inc": "+1 ~1 -1", "log": "+4 ~0 -0"}
+# dbt-duckdb lists the keys of all tables once in a run.
+DBTS_OWN = re.compile(r"(?i)(begin|commit)$|select database_name, schema_name, table_name, constr")
 NAMES = tuple(RESULTS)
 CHANGES = [(1, "a2", 5, "U"), (2, None, 6, "D"), (4, "d", 7, "I"), (1, "a3", 8, "U")]
 
@@ -31,9 +33,9 @@ def built(project):
 
 
 def calls_of(node) -> list[str]:
-    """What the node sent to the database, but for dbt's own BEGIN and COMMIT."""
+    """What the node sent to the database, but for what dbt and its adapter send by themselves."""
     sent = [re.sub(r"(?s)^\s*/\*.*?\*/", "", call).strip() for call in node.statements]
-    return [call for call in sent if call.lower() not in ("begin", "commit")]
+    return [call for call in sent if not DBTS_OWN.match(call)]
 
 
 @pytest.mark.parametrize("large", [20000, 1], ids=["small boundary", "large boundary"])

@@ -35,7 +35,9 @@ def all_macros() -> dict[str, Macro]:
 
 
 def _macros_of(file: Path) -> Iterator[Macro]:
-    text = re.sub(r"materialization (\w+), default", r"macro materialization_\1()", file.read_text())
+    text = re.sub(
+        r"materialization (\w+), default", r"macro materialization_\1()", file.read_text()
+    )
     text = re.sub(r"({%-? )test (\w+)", r"\1macro test_\2", text)
     text = re.sub(r"end(materialization|test)\b", "endmacro", text)
     for tree in ENVIRONMENT.parse(text, filename=str(file)).find_all(nodes.Macro):

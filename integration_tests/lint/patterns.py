@@ -26,6 +26,8 @@ def unshared_syntax(pattern: str) -> str | None:
     for escape in _ESCAPE.findall(pattern):
         if escape in (r"\Z", r"\<", r"\>"):
             return str(escape)
+    if flags := re.match(r"\(\?[a-z]*a[a-z]*\)", pattern):
+        return flags[0]
     for members in _CLASS.findall(_ESCAPE.sub("x", pattern)):
         if operator := re.search(r"\[|&&|~~|--", members[1:]):
             return f"{operator[0]} in a class"

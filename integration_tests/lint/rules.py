@@ -201,7 +201,7 @@ def _regex(call: nodes.Call, function: str) -> Broken:
     if pattern is None:
         return
     if piece := patterns.unshared_syntax(pattern):
-        yield f"{piece} in a pattern", r"escape it in a class; use $, < and > outside"
+        yield f"{piece} in a pattern", "use $, <, >, an escape, or a class such as [0-9]"
     if function == "match" and patterns.has_bare_choice(pattern):
         yield "re.match of a choice", "put the choice in (?:...)"
     if function == "findall" and patterns.has_optional_group(pattern):

@@ -55,6 +55,7 @@ EXPRESSIONS = [
     ("re.sub('a', 'b', c, count=1)", "named", "re.sub('a', 'b', c, 1)"),
     (r"re.search('a\\Z', b)", "pattern", "re.search('a$', b)"),
     ("re.search('[[a]', b)", "class", r"re.search('[\\[a]', b)"),
+    ("re.search('(?ai)a', b)", "(?ai)", "re.search('(?i)a', b)"),
     ("dbt_version", "version", "version"),
     ("dbt_ingest.is_dbt2()", "version", "dbt_ingest.is_ready()"),
 ]

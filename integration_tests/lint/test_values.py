@@ -63,7 +63,9 @@ def value_of(node: nodes.Node) -> str | None:
         if getattr(node.node, "name", None) == "dict" and node.args:
             return value_of(node.args[0])
         called = package_macro(node.node) or ""
-        name = called.removeprefix("new_") if called.startswith("new_") or called == "engine" else ""
+        name = (
+            called.removeprefix("new_") if called.startswith("new_") or called == "engine" else ""
+        )
     elif isinstance(node, nodes.Name):
         name = node.name
     elif isinstance(node, nodes.Getattr) and (value_of(node.node) or node.attr == "cursor"):
@@ -121,7 +123,9 @@ def _callees(call: nodes.Call) -> Iterator[tuple[Macro, list[nodes.Node]]]:
         yield macros[name], arguments
     elif isinstance(call.node, nodes.Call) and getattr(call.node.node, "attr", "") == "dispatch":
         hook = getattr(call.node.args[0], "value", None)
-        yield from ((each, arguments) for each in macros.values() if each.name.endswith(f"__{hook}"))
+        yield from (
+            (each, arguments) for each in macros.values() if each.name.endswith(f"__{hook}")
+        )
 
 
 def _argument_problems(call: nodes.Call, callee: Macro, arguments: list) -> Iterator[str]:

@@ -4,6 +4,7 @@ import pytest
 
 from faults import models, promises, snapshots, stories
 from faults.stage import Stage
+from harness import trio
 
 pytestmark = [
     pytest.mark.only("dbt2", reason="faults/ injects failures into dbt 1"),
@@ -54,3 +55,34 @@ def test_a_load_whose_last_write_fails_changes_nothing(project, change):
     project.run("run", "--select", *FAILING)
     healed, twins = snapshots.take(project, FAILING), snapshots.take(project, TWINS)
     assert differences(healed.values(), twins.values()) == []
+
+
+def test_a_failing_post_hook_leaves_the_new_rows_and_an_unfinished_load(project):
+    log = project.create_source("log", "model varchar")
+    hooks = [
+        f"insert into {log} values ('{{{{ this.name }}}}')",
+        f"select error('the hook fails') from {project.source('alarm')}",
+    ]
+    alarm = project.create_source("alarm", "id int")
+    trio.create(project, 1, post_hook=hooks, meta={"change_feed": True})
+    select = "select id from {{ ref('cdc') }}"
+    project.model("follower", select, materialized="derived_load", meta={"follows": {"cdc": "id"}})
+    project.run()
+
+    trio.add(project, 2)
+    project.append("alarm", [(1,)])
+    run = project.run(ok=False)
+    trio.assert_failed(run, "the hook fails")
+    assert run["follower"].status == "skipped"
+    trio.assert_ids(project, 1, 2)
+    assert project.rows(log) == [(name,) for name in sorted(trio.NAMES * 2)]
+    for name, state in snapshots.take(project, trio.NAMES).items():
+        assert trio.loads(project, "status", name) == [("committed",), ("failed",)]
+        assert state.entries["committed"] == 1
+        assert all(load == 1 for _, _, load in state.ready_marks.values())
+
+    project.sql(f"delete from {alarm}")
+    project.run()
+    trio.assert_ids(project, 1, 2)
+    assert project.rows("follower") == [(1,), (2,)]
+    assert all(trio.loads(project, "status", name)[-1] == ("committed",) for name in trio.NAMES)

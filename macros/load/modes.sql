@@ -28,7 +28,14 @@
     rereads     an event that arrives as it was stored is that event itself, and its present values win
 #}
 {% macro load_mode(name) %}
-    {% set defaults = {'name': name, 'reads': 'all', 'live': true, 'rebuilds': false, 'resets': false, 'rereads': false} %}
+    {% set defaults = {
+        'name': name,
+        'reads': 'all',
+        'live': true,
+        'rebuilds': false,
+        'resets': false,
+        'rereads': false
+    } %}
     {% set modes = {
         'initial': {'rebuilds': true},
         'incremental': {'reads': 'window'},

@@ -45,7 +45,8 @@
 
 {# `columns` are the table's, as one that has left the model is in the feed too. #}
 {% macro check_feed_names(spec, columns) %}
-    {% do dbt_ingest.refuse_names(spec, columns, ['_change_type', '_ingest_change', '_load_id'], 'its change feed needs') %}
+    {% set names = ['_change_type', '_ingest_change', '_load_id'] %}
+    {% do dbt_ingest.refuse_names(spec, columns, names, 'its change feed needs') %}
 {% endmacro %}
 
 

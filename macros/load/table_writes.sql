@@ -28,7 +28,8 @@
     {% endif %}
     {% set columns = dbt_ingest.other_columns(plan.columns, plan.unwritten) %}
     {% set rows = dbt_ingest.fenced_changes(plan, changes.relation) %}
-    {% set counts = dict(dbt_ingest.only_keys(changes, ['inserted', 'updated', 'deleted', 'key']), traits=plan.traits) %}
+    {% set counts = dbt_ingest.only_keys(changes, ['inserted', 'updated', 'deleted', 'key']) %}
+    {% do counts.update({'traits': plan.traits}) %}
     {% do return([
         dbt_ingest.write_step(dbt_ingest.apply_changes, plan.spec.target, columns, rows, changes.condition, counts)
     ]) %}
@@ -47,7 +48,8 @@
     {% set rows -%}
         select * from {{ plan.target_rows }} as __target
     {%- endset %}
-    {% do return(dbt_ingest.build_writes(plan, 'select * from ' ~ dbt_ingest.create_scratch(plan.spec, 'copy', rows))) %}
+    {% set copy = dbt_ingest.create_scratch(plan.spec, 'copy', rows) %}
+    {% do return(dbt_ingest.build_writes(plan, 'select * from ' ~ copy)) %}
 {% endmacro %}
 
 

@@ -16,7 +16,9 @@
         {% do return(none) %}
     {% endif %}
 
-    {% set problem = 'different events share a key and a sequence (' ~ dbt_ingest.counted(row.ties | int, 'tie') ~ ').' %}
+    {% set problem -%}
+        different events share a key and a sequence ({{ dbt_ingest.counted(row.ties | int, 'tie') }}).
+    {%- endset %}
     {% set fix = dbt_ingest.advice_on_ties(plan.spec.settings) %}
     {% if dbt_ingest.stops_at_ties(plan.spec.settings) %}
         {% set example = dict(zip(columns | map(attribute='name'), row.values())) %}

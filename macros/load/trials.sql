@@ -12,10 +12,10 @@
 
 {# The same, asked before the pre-hooks, which would write to the model from sources that are cut down. #}
 {% macro is_protected_from_hooks(spec) %}
-    {% do return(dbt_ingest.is_protected({
+    {% do return(dbt_ingest.is_protected(dbt_ingest.new_facts({
         'existing': dbt_ingest.find_relation(spec.target),
         'cursor': dbt_ingest.open_ledger(spec.name, spec.target)
-    })) %}
+    }))) %}
 {% endmacro %}
 
 
@@ -38,7 +38,10 @@
     {% set suffixes = ['__events', '__tombstones', '__quarantine'] %}
     {% set sides = dbt_ingest.survey(dbt_ingest.own_relations(spec.target, suffixes), none).tables %}
     {% for suffix in suffixes if suffix in sides and dbt_ingest.has_rows(sides[suffix].relation) %}
-        {% do dbt_ingest.guard(spec, 'UNNAMED', 'its table is gone, and a run with --%s would discard the rows of %s.'
-            % (spec.trial, sides[suffix].relation), 'Run it once without --%s, or drop that table too.' % spec.trial) %}
+        {% set problem -%}
+            its table is gone, and a run with --{{ spec.trial }} would discard the rows of {{ sides[suffix].relation }}.
+        {%- endset %}
+        {% set fix = 'Run it once without --' ~ spec.trial ~ ', or drop that table too.' %}
+        {% do dbt_ingest.guard(spec, 'trial_discards_history', problem, fix) %}
     {% endfor %}
 {% endmacro %}

@@ -15,7 +15,7 @@
     {% if not cancel %}
         {% set column = dbt_ingest.find_column(dbt_ingest.relation_columns(relation), watermark[0]) %}
         {% if column %}
-            {% do dbt_ingest.parse_bound({'spec': {'name': name}, 'watermark': column}, 'to', to) %}
+            {% do dbt_ingest.parse_bound({'name': name}, column, 'to', to) %}
         {% endif %}
     {% endif %}
 

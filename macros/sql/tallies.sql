@@ -40,13 +40,18 @@
 {% endmacro %}
 
 
+{% macro fetch_tally(tally) %}
+    {% do return(dbt_ingest.fetch_tallies([tally])[0]) %}
+{% endmacro %}
+
+
 {% macro tally(from_sql, conditions, values={}) %}
-    {% do return(dbt_ingest.fetch_tallies([dbt_ingest.new_tally(from_sql, conditions, values)])[0]) %}
+    {% do return(dbt_ingest.fetch_tally(dbt_ingest.new_tally(from_sql, conditions, values))) %}
 {% endmacro %}
 
 
 {% macro tally_keyed(from_sql, key, conditions, values={}) %}
-    {% set result = dbt_ingest.fetch_tallies([dbt_ingest.new_tally(from_sql, conditions, values, key)])[0] %}
+    {% set result = dbt_ingest.fetch_tally(dbt_ingest.new_tally(from_sql, conditions, values, key)) %}
     {% do return(dict({'key': []}, **result)) %}
 {% endmacro %}
 
@@ -96,7 +101,7 @@
 {% endmacro %}
 
 
-{# Literal bounds let an engine skip files. Text that is not plain ASCII might not come back as it was, so it has none. #}
+{# Literal bounds let an engine skip files. Text other than ASCII might not come back as it was, so it has none. #}
 {% macro bounds_sql(column, least, greatest) %}
     {% if least is none or greatest is none or not modules.re.search('^[ -~]{2,400}$(?!\\n)', least ~ greatest) %}
         {% do return(none) %}

@@ -2,7 +2,8 @@
     A load with nothing new writes nothing. Its entry waits in the run's memory, where readiness checks find it, and
     on-run-end records all such entries together. They have no state, so a late one cannot undo another run's load.
 #}
-{% macro defer_entry(cursor, entry) %}
+{% macro defer_record(spec, cursor, committed) %}
+    {% set entry = dbt_ingest.recorded_entry(spec, 'committed', committed.entry) %}
     {% set row = dbt_ingest.ledger_row(dict(cursor, entry_id=cursor.entry_id + 1), entry) %}
     {% set place = dbt_ingest.idle_load_key(cursor.ledger, cursor.relation_name) %}
     {% do dbt_ingest.run_memory('idle loads').update({place: {'ledger': cursor.ledger, 'row': row}}) %}

@@ -5,22 +5,29 @@
 {% macro refuse_live_load(cursor, lease) %}
     {% set seconds = dbt_ingest.duration_seconds(lease) %}
     {% if seconds is none %}
-        {% do dbt_ingest.fail(cursor.dataset, 'UNNAMED', "the var ingest_lease is %s. Set it to a duration, such as '2 hours'."
-            % lease | pprint) %}
+        {% set message -%}
+            the var ingest_lease is {{ dbt_ingest.shown(lease) }}. Set it to a duration, such as '2 hours'.
+        {%- endset %}
+        {% do dbt_ingest.fail(cursor.dataset, 'bad_request', message) %}
     {% endif %}
-    {% set entries = '%s where relation_name = %s' % (cursor.ledger, dbt_ingest.literal(cursor.relation_name)) %}
+
     {% set sql -%}
         select invocation_id
-        from {{ entries }}
-            and invocation_id <> {{ dbt_ingest.literal(invocation_id) }}
-            and entry_id >= (select coalesce(max(entry_id), 0) from {{ entries }} and status = 'committed')
+        from {{ dbt_ingest.rival_entries_sql(cursor) }}
+            and entry_id >= (
+                select coalesce(max(entry_id), 0) from {{ cursor.ledger }}
+                where relation_name = {{ dbt_ingest.literal(cursor.relation_name) }} and status = 'committed'
+            )
         group by invocation_id
         having count(case when status in ('committed', 'failed') then 1 end) = 0
             and max(case when status = 'started' then started_at end) > {{ dbt_ingest.time_ago_literal(seconds) }}
     {%- endset %}
-    {% for rival in dbt_ingest.fetch_rows(sql) %}
-        {% do dbt_ingest.fail(cursor.dataset, 'UNNAMED', 'the dbt invocation %s began to load this model less than %s ago, and has'
-            " not ended. Wait for it. If it was killed, run with --vars '{ingest_lease: null}'."
-            % (rival.invocation_id, lease)) %}
-    {% endfor %}
+    {% set rival = dbt_ingest.fetch_row(sql) %}
+    {% if rival %}
+        {% set message -%}
+            the dbt invocation {{ rival.invocation_id }} began to load this model less than {{ lease }} ago, and has
+            not ended. Wait for it. If it was killed, run with --vars '{ingest_lease: null}'.
+        {%- endset %}
+        {% do dbt_ingest.fail(cursor.dataset, 'overlapping_load', message) %}
+    {% endif %}
 {% endmacro %}

@@ -34,7 +34,8 @@
     {% if not view %}
         {% do return(none) %}
     {% endif %}
-    {% do dbt_ingest.guard_lost_policies(spec, view, dbt_ingest.policies_of(view, dbt_ingest.new_plan({'spec': spec}))) %}
+    {% set plan = dbt_ingest.new_plan({'spec': spec}) %}
+    {% do dbt_ingest.guard_lost_policies(spec, view, dbt_ingest.policies_of(view, plan)) %}
     {% set live = dbt_ingest.version_read_by(view, dbt_ingest.view_definition(view)) %}
     {% if live %}
         {% set lost = dbt_ingest.policies_of(live) | reject('in', dbt_ingest.policies_of(version)) | list %}

@@ -28,7 +28,7 @@
 {% endmacro %}
 
 
-{# A value as text that is the same on both dbts, for fingerprints. Keys are sorted, and those without a value left out. #}
+{# A value as text that is the same on both dbts, for fingerprints. Keys are sorted, and empty ones left out. #}
 {% macro canonical_text(value) %}
     {% set parts = [] %}
     {% if value is string or value.year is defined %}

@@ -27,7 +27,10 @@
         arrival=named.watermark,
         partition=named.replace_by,
         counted=dbt_ingest.counted_rows,
-        identity={'unique_key': dbt_ingest.ids_of(named.unique_key) | sort, 'watermark': dbt_ingest.ids_of(named.watermark)}
+        identity={
+            'unique_key': dbt_ingest.ids_of(named.unique_key) | sort,
+            'watermark': dbt_ingest.ids_of(named.watermark)
+        }
     ) %}
     {% if spec.settings.deleted_when %}
         {% do roles.update({'kind_sql': dbt_ingest.row_kind_sql(spec.settings.deleted_when)}) %}

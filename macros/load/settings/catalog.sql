@@ -61,7 +61,7 @@
 {% endmacro %}
 
 
-{# The node's settings with their defaults. `check` is a macro that finds conflicts. All problems are raised together. #}
+{# The node's settings with their defaults. The macro `check` finds conflicts. All problems are raised together. #}
 {% macro read_settings(name, node, check=none) %}
     {% set rules = dbt_ingest.dbt_settings() %}
     {% for setting, rule in dbt_ingest.setting_catalog().items() if node.config.materialized in rule['for'] %}

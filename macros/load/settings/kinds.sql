@@ -52,7 +52,7 @@
     {% elif kind == 'predicates' %}
         {% do return(dbt_ingest.is_mapping_to_texts(value)) %}
     {% elif kind == 'renames' %}
-        {% do return(dbt_ingest.is_mapping_to_texts(value) and value.values() | unique | list | length == value | length) %}
+        {% do return(dbt_ingest.is_mapping_to_texts(value) and dbt_ingest.has_distinct_values(value)) %}
     {% elif kind == 'duration' %}
         {% do return(dbt_ingest.duration_seconds(value) is not none) %}
     {% elif kind == 'span' %}
@@ -83,4 +83,9 @@
         {% do return(false) %}
     {% endfor %}
     {% do return(true) %}
+{% endmacro %}
+
+
+{% macro has_distinct_values(mapping) %}
+    {% do return(mapping.values() | unique | list | length == mapping | length) %}
 {% endmacro %}

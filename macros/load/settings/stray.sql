@@ -58,9 +58,9 @@
     {% set settings = spec.settings %}
     {% set merges = 'watermark' in settings and settings.unique_key %}
     {% set appends = 'replace_by' in settings and not (settings.unique_key or settings.replace_by) %}
-    {% set overwrites = key == 'incremental_strategy' and value in ('insert_overwrite', 'microbatch', 'replace_where') %}
+    {% set overwriting = ['insert_overwrite', 'microbatch', 'replace_where'] %}
     {% set advice = dbt_ingest.advice_on_dbt_setting(key) %}
-    {% if overwrites and appends %}
+    {% if key == 'incremental_strategy' and value in overwriting and appends %}
         {% set message -%}
             incremental_strategy is {{ value }}, which {{ spec.materialization }} does not read, so changed rows would
             be there twice. Name the partition column in replace_by, or remove it to append.
@@ -69,7 +69,10 @@
     {% elif value and key in ('incremental_predicates', 'predicates') and not merges %}
         {% do dbt_ingest.warn_of_unused_predicates(spec) %}
     {% elif value and advice %}
-        {% do dbt_ingest.warn(spec.name, "dbt's " ~ key ~ ' has no effect on ' ~ spec.materialization ~ '. ' ~ advice) %}
+        {% set message -%}
+            dbt's {{ key }} has no effect on {{ spec.materialization }}. {{ advice }}
+        {%- endset %}
+        {% do dbt_ingest.warn(spec.name, message) %}
     {% endif %}
 {% endmacro %}
 

@@ -8,13 +8,14 @@
     {% set deciding = values + plan.operation %}
     {% set other_rank = dbt_ingest.unequal_sql(rank, '__source', '__target', 'ordered') %}
     {% set restates = dbt_ingest.restates_sql(plan) %}
+    {% set came_earlier = dbt_ingest.came_earlier_sql(plan) %}
     {% set replaces -%}
         case
             when {{ other_rank }} then true
             {%- if restates != 'false' %}
             when {{ restates }} and {{ dbt_ingest.unequal_sql(deciding, '__source', '__target') }} then true
             {%- endif %}
-            else {{ dbt_ingest.after_sql(deciding, '__source', '__target', 'exact', dbt_ingest.came_earlier_sql(plan)) }}
+            else {{ dbt_ingest.after_sql(deciding, '__source', '__target', 'exact', came_earlier) }}
         end
     {%- endset %}
     {% set conflicts -%}
@@ -82,8 +83,9 @@
         {% do return({'eligible': eligible, 'removes': batch.void, 'stays': stays}) %}
     {% endif %}
 
+    {% set is_truncated = dbt_ingest.greater_sql(arrived, dbt_ingest.terms(plan.version, '__target')) %}
     {% set removes -%}
-        ({{ batch.void or 'false' }} or {{ dbt_ingest.greater_sql(arrived, dbt_ingest.terms(plan.version, '__target')) }})
+        ({{ batch.void or 'false' }} or {{ is_truncated }})
     {%- endset %}
     {% set unknown -%}
         (select * from {{ newest }} as __source where {{ dbt_ingest.greater_sql(sequence, known) }})

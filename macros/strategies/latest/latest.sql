@@ -68,7 +68,7 @@
         {% endif %}
         {% set sql = dbt_ingest.verdicts_sql(plan, batch, rules, tombstones, stored) %}
         {% set verdicts = dbt_ingest.create_scratch(plan.spec, 'verdicts', sql) %}
-        {% set found = dict(dbt_ingest.fetch_tallies([dbt_ingest.verdict_tally(plan, verdicts)])[0], relation=verdicts) %}
+        {% set found = dict(dbt_ingest.fetch_tally(dbt_ingest.verdict_tally(plan, verdicts)), relation=verdicts) %}
     {% endif %}
 
     {% set condition -%}

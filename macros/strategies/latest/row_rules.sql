@@ -1,4 +1,7 @@
-{# incremental_load. The greatest watermark wins, and on an equal one the source's present row. Undated rows rank last. #}
+{#
+    incremental_load. The greatest watermark wins, and on an equal one the source's present row.
+    Undated rows rank last.
+#}
 {% macro row_rules(plan, batch, tombstones) %}
     {% set dated = dbt_ingest.dated_sql(plan, '__source') %}
     {% set order -%}
@@ -30,7 +33,8 @@
     (
         {{ dbt_ingest.dated_sql(plan, alias) }} and case
             when {{ dbt_ingest.dated_sql(plan, '__source') }}
-                then {{ dbt_ingest.terms(plan.version, alias)[0] }} > {{ dbt_ingest.terms(plan.version, '__source')[0] }}
+                then {{ dbt_ingest.terms(plan.version, alias)[0] }}
+                    > {{ dbt_ingest.terms(plan.version, '__source')[0] }}
             else {% if plan.mode.live %}false{% else %}true{% endif %}
         end
     )

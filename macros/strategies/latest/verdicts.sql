@@ -73,6 +73,7 @@
 #}
 {% macro best_events_sql(plan, key, rules) -%}
     {% set columns = dbt_ingest.columns_sql(plan.columns) ~ ', __ingest_kind, __ingest_carried' -%}
+    {% set key_terms = dbt_ingest.terms(key, none, 'keyed') -%}
     {% set is_repeated = dbt_ingest.has_match_sql(key, '__source', 'repeated_keys') -%}
     repeated_keys as (
         {{ dbt_ingest.repeated_keys_sql(key, 'events as __source') }}
@@ -83,7 +84,7 @@
     ),
 
     winners as (
-        {{ dbt_ingest.first_rows_sql(columns, 'rivals as __source', dbt_ingest.terms(key, none, 'keyed'), rules.order) }}
+        {{ dbt_ingest.first_rows_sql(columns, 'rivals as __source', key_terms, rules.order) }}
     ),
 
     latest as (

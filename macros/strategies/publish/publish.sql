@@ -80,7 +80,7 @@
         dbt_ingest.new_changes(rejects),
         table=[dbt_ingest.write_step(dbt_ingest.swap_versions, plan)],
         release=[dbt_ingest.write_step(dbt_ingest.drop_versions, plan.spec.target, plan.tables | reject('in', numbers) | list)]
-            + ([dbt_ingest.vanished_rejects_write(batch, quarantine, 'true')] if quarantine and quarantine.held else []),
+            + ([dbt_ingest.vanished_rejects_write(batch, quarantine, 'true')] if quarantine and quarantine.filled else []),
         published=plan.spec.target.incorporate(type='view'),
         summary=dbt_ingest.counted(batch.count, 'row') ~ (' (was %d)' % plan.facts.stored.count if plan.live),
         applied=batch.count,

@@ -3,7 +3,7 @@
     {% set found = batch.judged %}
     {% if not found %}
         {% set unmatched = dbt_ingest.stage_unmatched(plan, batch, 'unmatched') %}
-        {% set found = dict(dbt_ingest.fetch_tallies([unmatched.tally])[0], relation=unmatched.relation) %}
+        {% set found = dict(dbt_ingest.fetch_tally(unmatched.tally), relation=unmatched.relation) %}
     {% endif %}
     {% if plan.facts.adopting and found.new and found.stored %}
         {% do dbt_ingest.guard_doubled_rows(plan, found.relation) %}

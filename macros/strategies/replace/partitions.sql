@@ -1,39 +1,49 @@
 {#
     replace_by: the batch with the partitions that have a new row, which are `touched`, read whole. A backfill
-    touches every partition in its range. A quarantined key is read wherever it lies, as its row may have moved.
+    touches every partition in its range.
 #}
 {% macro with_touched_partitions(plan, batch) %}
     {% set partition = dbt_ingest.same_columns(plan.columns, plan.roles.partition) %}
-    {% set rows = batch.accepted ~ ' as new_rows' if plan.mode.reads == 'range'
-        else '(%s) as new_rows where __ingest_new = 1' % dbt_ingest.unmatched_batch_sql(plan, batch) %}
-    {% set touched = dbt_ingest.create_scratch(plan.spec, 'touched', dbt_ingest.distinct_keys_sql(partition, rows)) %}
+    {% set new_rows -%}
+        {%- if plan.mode.reads == 'range' %}
+        {{ batch.accepted }} as new_rows
+        {%- else %}
+        ({{ dbt_ingest.unmatched_batch_sql(plan, batch) }}) as new_rows where __ingest_new = 1
+        {%- endif %}
+    {%- endset %}
+    {% set sql = dbt_ingest.distinct_keys_sql(partition, new_rows) %}
+    {% set touched = dbt_ingest.create_scratch(plan.spec, 'touched', sql) %}
     {% if not dbt_ingest.has_rows(touched) %}
         {% do return(batch) %}
     {% endif %}
+
     {% set scope = dbt_ingest.has_match_sql(partition, '__target', touched) %}
-    {% set moved -%}
-        (
-            select * from {{ plan.target_rows }} as __target
-            where {{ scope }} and {{ dbt_ingest.has_match_sql(plan.key, '__target', dbt_ingest.open_quarantine(plan).rows) }}
-        )
-    {%- endset %}
-    {% set batch = dict(
-        dbt_ingest.restage_with(plan, batch, 'partitions',
-            [(partition, touched)] + ([(plan.key, moved)] if plan.key and plan.facts.quarantined else [])),
-        touched=touched, partition=partition, scope=scope
-    ) %}
+    {% set wanted = [(partition, touched)] %}
+    {% if plan.key and plan.facts.quarantined %}
+        {# A quarantined key is read wherever it lies, as its row may have moved. #}
+        {% set quarantined -%}
+            (
+                select * from {{ plan.target_rows }} as __target
+                where {{ scope }}
+                    and {{ dbt_ingest.has_match_sql(plan.key, '__target', dbt_ingest.open_quarantine(plan).rows) }}
+            )
+        {%- endset %}
+        {% do wanted.append((plan.key, quarantined)) %}
+    {% endif %}
+    {% set batch = dbt_ingest.restage_with(plan, batch, 'partitions', wanted) %}
+    {% set batch = dict(batch, touched=touched, partition=partition, scope=scope) %}
     {% do dbt_ingest.guard_partitions(plan, batch) %}
     {% do return(batch) %}
 {% endmacro %}
 
 
-{# A guard judges the source, so erased rows count on both sides. #}
+{# Applies max_shrink to the partition that shrinks most. A guard judges the source, so erased rows count too. #}
 {% macro guard_partitions(plan, batch) %}
     {% set column = batch.partition[0] %}
     {% set kept = batch.accepted %}
     {% if plan.key %}
         {% set columns = plan.key + dbt_ingest.other_columns([column], plan.key) %}
-        {% set kept = '(' ~ dbt_ingest.distinct_keys_sql(columns, batch.relation) ~ ')' %}
+        {% set kept = dbt_ingest.bracketed(dbt_ingest.distinct_keys_sql(columns, batch.relation)) %}
     {% endif %}
     {% set sql -%}
         select
@@ -57,9 +67,15 @@
         order by sum(__ingest_is) * 1.0 / sum(__ingest_was), 1
         limit 1
     {%- endset %}
-    {% for worst in dbt_ingest.fetch_rows(sql) %}
-        {% set what = 'a partition by ' ~ column.name %}
-        {% do dbt_ingest.guard_sizes(plan.spec, worst.rows_before | int, worst.rows_after | int,
-            dbt_ingest.shrink_limit(plan.spec), what, values={column.name: worst.name}) %}
-    {% endfor %}
+    {% set worst = dbt_ingest.fetch_row(sql) %}
+    {% if worst %}
+        {% do dbt_ingest.guard_sizes(
+            plan.spec,
+            worst.rows_before | int,
+            worst.rows_after | int,
+            dbt_ingest.shrink_limit(plan.spec),
+            'a partition by ' ~ column.name,
+            values={column.name: worst.name}
+        ) %}
+    {% endif %}
 {% endmacro %}

@@ -67,7 +67,8 @@
     {% set deleted = 0 %}
     {% if ranges and not plan.rebuild %}
         {% set replaced -%}
-            {{ plan.target_rows }} as __target where exists (select 1 from {{ ranges }} as __source where {{ condition }})
+            {{ plan.target_rows }} as __target
+            where exists (select 1 from {{ ranges }} as __source where {{ condition }})
         {%- endset %}
         {% set deleted = dbt_ingest.count_rows(replaced) %}
     {% endif %}

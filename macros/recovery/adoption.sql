@@ -19,7 +19,7 @@
     deleted, and pass through the rules with the batch.
 #}
 {% macro adopt_keyed(plan, batch) %}
-    {% set spoilt = dbt_ingest.spoilt_keys(plan) %}
+    {% set spoilt = dbt_ingest.irregular_keys(plan) %}
     {% if not spoilt %}
         {% do return(batch) %}
     {% endif %}
@@ -34,7 +34,7 @@
 
 
 {# A scratch table of the keys whose stored rows cannot stay as they are, or none. Stops if rows would be lost. #}
-{% macro spoilt_keys(plan) %}
+{% macro irregular_keys(plan) %}
     {% for column in dbt_ingest.other_columns(plan.key, plan.facts.stored.columns) if plan.facts.stored.count %}
         {% do dbt_ingest.fail(plan.spec.name, 'UNNAMED', 'the existing table has no column "%s" for unique_key, so its rows cannot be'
             ' adopted. Rebuild it with --full-refresh.' % column.name) %}

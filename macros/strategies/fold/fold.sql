@@ -5,7 +5,7 @@
     {% endif %}
     {% set plan = dbt_ingest.folding_plan(plan) %}
     {% if plan.facts.adopting and plan.facts.stored.count and '__events' not in plan.facts.trusted_sides and not dbt_ingest.has_history(plan.facts) %}
-        {% do dbt_ingest.spoilt_keys(plan) %}
+        {% do dbt_ingest.irregular_keys(plan) %}
         {% if plan.roles.derived %}
             {% do dbt_ingest.guard_new_defaults(plan, 'all its keys') %}
         {% endif %}

@@ -71,3 +71,17 @@
         {% do log(name ~ ': ' ~ line, info=true) %}
     {% endif %}
 {% endmacro %}
+
+
+{# The statement for one entry of `indexes`, or '' if the engine has none. dbt 2's own macro ends dbt on DuckDB. #}
+{% macro create_index_sql(relation, index) %}
+    {% if not (dbt_ingest.is_dbt2() and adapter.type() == 'duckdb') %}
+        {% do return((get_create_index_sql(relation, index) or '').strip().rstrip(';')) %}
+    {% endif %}
+    {% set name = local_md5(relation ~ ' ' ~ index ~ ' ' ~ dbt_ingest.utc_now()) %}
+    {% set sql -%}
+        create {% if index.get('unique') %}unique {% endif %}index "{{ name }}"
+        on {{ relation }} ({{ index.columns | join(', ') }})
+    {%- endset %}
+    {% do return(sql) %}
+{% endmacro %}

@@ -7,6 +7,7 @@
         dbt_ingest.spark__ingest_engine(),
         adapter='databricks',
         qualify=true,
+        purges=false,
         scratch_format="delta tblproperties ('delta.columnMapping.mode' = 'name',"
             " 'delta.autoOptimize.autoCompact' = 'false')",
         purge='drop table if exists %s'

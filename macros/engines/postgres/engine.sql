@@ -6,6 +6,7 @@
         scripts=true,
         distinct_on=true,
         indexes=true,
+        cache_cascades=true,
         checksums=true,
         ordered_scans=true,
         row_text='(cast(row(%s) as text) collate "C")',

@@ -8,6 +8,7 @@
         adapter='snowflake',
         transactions=false,
         qualify=true,
+        delete_using=true,
         checksums=true,
         distributed=true,
         upper_case=true,

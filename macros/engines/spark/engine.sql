@@ -6,6 +6,7 @@
         checksums=true,
         transactions=false,
         distributed=true,
+        purges=true,
         shared_scratch=true,
         unlisted_views=true,
         text_type='string',

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.only("duckdb")
 @pytest.mark.parametrize("autocommit", [False, True])
 def test_rows_are_staged_in_the_catalog_and_nothing_stays(project, autocommit):
     remote = {"capabilities": {"uses_remote_temp_schema": True}}
-    project.set_profile(extra=remote, disable_transactions=autocommit)
+    project.set_profile(extra=remote, disable_transactions=autocommit, atomic_script=True)
     trio.create(project, 1, 2, meta={"expect": {"filled": "v <> ''"}})
     runs = [project.run()]
     trio.add(project, 3)

@@ -222,15 +222,13 @@ def test_of_two_processes_on_one_model_one_waits_and_nothing_is_doubled(project)
     assert project.rows("_ingest_ledger", "load_id, rows_inserted") == [(1, 3), (2, 0)]
 
 
-@pytest.mark.parametrize("large", [1, 20000])
-def test_two_spellings_of_a_key_are_one_key_also_beside_nulls(project, large):
+def test_two_spellings_of_a_key_are_one_key_also_beside_nulls(project):
     spellings = {
         "citext": ("A", "a"),
         "interval": ("1 day", "24 hours"),
         "jsonb": ("[1]", "[1.0]"),
         "numeric[]": ("{1}", "{1.0}"),
     }
-    project.configure({"vars": {"ingest_large_batch": large}})
     project.sql("create extension citext", native=True)
     for n, kind in enumerate(spellings):
         source = project.source(f"s{n}")

@@ -31,7 +31,7 @@ def detail(project, table):
 @pytest.mark.quick_on("spark")
 def test_layout_formats_docs_and_adoption(project, tmp_path):
     project.create_source("src", COLUMNS, [(1, "mon", 1, "I"), (2, "tue", 2, "I")])
-    # So that Spark also runs the shortcuts for large batches.
+    # So that Spark also runs the shortcut for a large boundary.
     project.configure({"vars": {"ingest_large_batch": 1}})
     layout = {"partition_by": "day", "location_root": str(tmp_path / "lake")}
     docs = {"persist_docs": {"relation": True, "columns": True}}

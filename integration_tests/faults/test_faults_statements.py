@@ -52,6 +52,15 @@ def test_a_load_that_fails_heals(make_project, engine, kinds, transactions, seed
     fail_after_statements(make_project, story, kinds, seed, reach)
 
 
+@pytest.mark.only("duckdb", "ducklake", reason="the engines that take an atomic script")
+def test_a_load_that_fails_inside_its_script_heals(new_project, kinds, seed, reach):
+    """dbt 2 writes in this way, but only dbt 1 can be stopped after a chosen statement."""
+    make_project = partial(new_project, disable_transactions=True, atomic_script=True)
+    if reach == "sample":
+        kinds = random.Random(seed).sample(kinds, 3)
+    fail_after_statements(make_project, stories.LOADS, kinds, seed, reach)
+
+
 @pytest.mark.only("duckdb", reason="it stands in for every engine without transactions")
 @pytest.mark.parametrize(
     ("kind", "step"),

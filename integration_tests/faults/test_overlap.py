@@ -41,7 +41,7 @@ LATE = [(2, 5, "U", 4)]
 # Writes that do not ask the ledger are like those that had begun before the second run did.
 UNFENCED = """
 {% macro duckdb__ingest_engine() %}
-    {% do return(dict(dbt_ingest.duckdb__ingest_engine(), shared_scratch=true)) %}
+    {% do return(dict(dbt_ingest.duckdb__ingest_engine(), scripts=false, shared_scratch=true)) %}
 {% endmacro %}
 """
 
@@ -66,7 +66,7 @@ def run_here(project: Project, **options):
     return project.run("run", "--exclude", "package:dbt_ingest", **options)
 
 
-def shared_lake(server: Project, folder: Path, transactions: bool) -> Project:
+def shared_lake(server: Project, folder: Path, **profile) -> Project:
     """A DuckLake whose catalog is the PostgreSQL database, so that processes can share it."""
     import duckdb
 
@@ -91,19 +91,25 @@ def shared_lake(server: Project, folder: Path, transactions: bool) -> Project:
             connection.install_extension(str(wheel / f"{name}.duckdb_extension"))
         data = folder / "data"
         connection.execute(f"attach 'ducklake:postgres:{address}' as lake (data_path '{data}')")
-    return Project(folder, lake, disable_transactions=not transactions)
+    return Project(folder, lake, **profile)
 
 
-@pytest.fixture(params=["autocommit", "transactions"])
+WAYS_TO_COMMIT = {
+    "autocommit": {"disable_transactions": True},
+    "script": {"disable_transactions": True, "atomic_script": True},
+    "transactions": {},
+}
+
+
+@pytest.fixture(params=WAYS_TO_COMMIT)
 def shared(request, project, tmp_path):
     """A project on an engine that has no lock. PostgreSQL has one, so it serves a DuckLake."""
-    transactions = request.param == "transactions"
     if project.target != "postgres":
-        if transactions:
+        if request.param != "autocommit":
             pytest.skip("the engine has no transactions")
         yield project
         return
-    with shared_lake(project, tmp_path, transactions) as lake:
+    with shared_lake(project, tmp_path, **WAYS_TO_COMMIT[request.param]) as lake:
         yield lake
 
 
@@ -157,7 +163,7 @@ def test_one_run_stops_or_both_end_right(shared, kind):
 @pytest.mark.parametrize("shared", ["autocommit"], indirect=True)
 @pytest.mark.parametrize("kind", ["cdc", "history", "keyless"])
 def test_a_write_that_was_under_way_is_noticed_and_mended(shared, kind):
-    shared.write("macros/dialect.sql", UNFENCED)
+    shared.write("macros/harness_dialect.sql", UNFENCED)
     first = overlap(shared, kind)
     wrong = [name for name in first if shared.rows(name, "id, seq") != right(kind, SEEN)]
     assert wrong

@@ -31,8 +31,6 @@ class Project:
         self.set_profile(**profile)
         if install:
             package.link_into(root)
-        if database.dialect:
-            self.write("macros/dialect.sql", database.dialect)
 
     def __enter__(self):
         return self
@@ -59,6 +57,10 @@ class Project:
         self.database.options = replace(self.database.options, **options)
         profile = {"target": "test", "outputs": {"test": self.database.profile()}}
         self.write("profiles.yml", {"test_project": profile})
+        if self.database.dialect:
+            self.write("macros/harness_dialect.sql", self.database.dialect)
+        else:
+            (self.root / "macros/harness_dialect.sql").unlink(missing_ok=True)
 
     def use_sqlite(self) -> Path:
         """Points the profile at an adapter that has no dialect. Returns its file."""

@@ -25,6 +25,7 @@ DECLARATIONS = {
     "changes": "new_changes",
     "cursor": "new_cursor",
     "rules": "new_rules",
+    "comparison": "new_comparison",
     "mode": "load_mode",
     "state": "state_schema",
     "settings": "setting_catalog",

@@ -1,6 +1,7 @@
 """The reconcile operation and the reconciles_with test."""
 
 import re
+from itertools import takewhile
 
 import pytest
 
@@ -34,7 +35,7 @@ def differences(project, log):
     lines = [line.strip() for line in log.splitlines()]
     start = next(n for n, line in enumerate(lines) if line.startswith("difference "))
     rows = [[cell.strip() for cell in line.split("  ") if cell] for line in lines[start + 1 :]]
-    return rows[: rows.index([]) if [] in rows else None]
+    return list(takewhile(lambda cells: len(cells) >= 4, rows))
 
 
 def declare(project, cases):

@@ -25,7 +25,7 @@ def draw(request, engine):
 
 @pytest.fixture(params=[20000, 1], ids=["small", "large"])
 def project(request, project):
-    """Large batches take other paths, to the same table."""
+    """A large boundary is read in another way, to the same table."""
     project.configure({"vars": {"ingest_large_batch": request.param}})
     return project
 

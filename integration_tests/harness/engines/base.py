@@ -11,7 +11,10 @@ from typing import Any, ClassVar
 class ProfileOptions:
     threads: int = 1
     time_zone: str = "UTC"  # dbt's connections only: the harness always reads and writes in UTC
-    disable_transactions: bool = False  # DuckDB and DuckLake
+    # DuckDB and DuckLake. They then write one statement at a time, as lakes and warehouses do,
+    # unless `atomic_script` leaves them their own way.
+    disable_transactions: bool = False
+    atomic_script: bool = False
     attach: tuple[str, ...] = ()  # DuckDB and DuckLake: names of further database files
     extra: dict[str, Any] = field(default_factory=dict)  # put into the profile as it is
 

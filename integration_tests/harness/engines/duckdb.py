@@ -8,6 +8,12 @@ from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 
 from harness.engines.base import Database, Engine
 
+WITHOUT_SCRIPTS = """
+{% macro duckdb__ingest_engine() %}
+    {% do return(dict(dbt_ingest.duckdb__ingest_engine(), scripts=false)) %}
+{% endmacro %}
+"""
+
 
 class DuckDBDatabase(Database):
     """Shares DuckDB's in-process instance with dbt, and keeps it open between dbt's connections."""
@@ -21,6 +27,11 @@ class DuckDBDatabase(Database):
         self.folder = folder
         self.path = str(folder / "warehouse.duckdb")
         self._connection = None
+
+    @property
+    def dialect(self) -> str:
+        stepwise = self.options.disable_transactions and not self.options.atomic_script
+        return WITHOUT_SCRIPTS if stepwise and self.dbt_version == 1 else ""
 
     def config(self) -> dict:
         return {"autoinstall_known_extensions": False, "threads": self.engine_threads}

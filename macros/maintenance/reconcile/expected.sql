@@ -1,64 +1,127 @@
 {#
-    The `sql` of the rows that a first load of the source would leave: without the rejected ones, and for a keyed
-    model the state of each key. It runs the strategies' own SQL, on the `load` plan of one that writes no data.
+    The side that a first load of the source would leave: without the rejected rows, and for a keyed model with the
+    state of each key. It runs the strategies' own SQL, on the plan of a load that writes no data.
 #}
-{% macro expected_rows(comparison, node, ours, theirs) %}
+{% macro expected_side(comparison, node, model_side, source_side, caller_id) %}
     {% set settings = comparison.settings %}
-    {% set dated = 'max_future' in settings and dbt_ingest.find_column(theirs.columns, settings.watermark or '') %}
-    {% set key = settings.unique_key if comparison.feed or dated else [] %}
-    {% if not (key or settings.expect or settings.deleted_when) %}
-        {% do return({'sql': theirs.sql}) %}
+    {% set key = dbt_ingest.merging_key_names(comparison, source_side) %}
+    {% if not comparison.options.apply_rules or not (key or settings.expect or settings.deleted_when) %}
+        {% do return(source_side) %}
     {% endif %}
-    {% do dbt_ingest.require_rule_columns(comparison, ours, theirs) %}
+    {% do dbt_ingest.require_rule_columns(comparison, model_side, source_side) %}
+    {% do dbt_ingest.side_columns(comparison.name, 'unique_key', key, source_side) %}
+    {% if comparison.from_events %}
+        {% do dbt_ingest.side_columns(comparison.name, 'sequence_by', settings.sequence_by, source_side) %}
+    {% endif %}
 
-    {% set plan = dbt_ingest.reconciling_load(comparison, node, ours, theirs, key) %}
-    {% set relation = '(%s)' % dbt_ingest.classified_sql(plan, theirs.sql, theirs.columns) %}
-    {% set batch = dbt_ingest.new_batch({'relation': relation, 'accepted': dbt_ingest.accepted_sql(relation), 'key': plan.key}) %}
-    {% set columns = dbt_ingest.columns_sql(plan.columns) %}
-    {% if comparison.feed %}
-        {% do return({'load': plan, 'sql': dbt_ingest.feed_state_sql(dbt_ingest.folding_plan(plan), batch)}) %}
+    {% set spec = dbt_ingest.reconciling_spec(comparison, node, key, source_side.columns, caller_id) %}
+    {% set plan = dbt_ingest.reconciling_plan(comparison, spec, model_side, source_side) %}
+    {% set rows -%}
+        ({{ dbt_ingest.classified_sql(plan, source_side.sql, source_side.columns) }})
+    {%- endset %}
+    {% set accepted = dbt_ingest.accepted_sql(rows) %}
+    {% set batch = dbt_ingest.new_batch({'relation': rows, 'accepted': accepted, 'key': plan.key}) %}
+    {% if not comparison.from_events %}
+        {% do return(dict(source_side, sql=dbt_ingest.surviving_rows_sql(plan, batch))) %}
     {% endif %}
-    {% set rows = '(%s)' % dbt_ingest.first_rows_sql(columns ~ ', __ingest_kind', batch.accepted ~ ' as __source',
-        dbt_ingest.terms(plan.key, none, 'keyed'), dbt_ingest.row_rules(plan, batch, {'markers': []}).order) if key else batch.accepted %}
-    {% do return({'sql': 'select %s from %s as __expected where __ingest_kind < 3' % (columns, rows)}) %}
+
+    {% set side = dict(source_side, sql=dbt_ingest.feed_state_sql(dbt_ingest.folding_plan(plan), batch), spec=spec) %}
+    {% if comparison.history == 'whole' %}
+        {% do side.update({'columns': side.columns + dbt_ingest.other_columns(plan.columns, side.columns)}) %}
+    {% endif %}
+    {% do return(side) %}
 {% endmacro %}
 
 
-{#
-    Settings that name a column which the source lacks are left out. The target is a name of its own, so that
-    the plan meets no running load's scratch tables.
-#}
-{% macro reconciling_load(comparison, node, ours, theirs, key) %}
-    {% set spec = dbt_ingest.node_spec(node, dbt_ingest.side_relation(dbt_ingest.node_relation(node), '__' ~ local_md5(model.unique_id)[:8])) %}
-    {% do dbt_ingest.reconciled_columns(comparison, 'unique_key', key, theirs) %}
-    {% if comparison.feed %}
-        {% do dbt_ingest.reconciled_columns(comparison, 'sequence_by', comparison.settings.sequence_by, theirs) %}
+{# The model's key, if the source has what decides between the rows of one key. #}
+{% macro merging_key_names(comparison, side) %}
+    {% set settings = comparison.settings %}
+    {% if comparison.from_events %}
+        {% do return(settings.unique_key) %}
+    {% elif 'max_future' in settings and dbt_ingest.present_columns(side.columns, [settings.watermark]) %}
+        {% do return(settings.unique_key) %}
     {% endif %}
-    {% set settings = {
-        'unique_key': key, 'expect': spec.settings.expect, 'on_violation': spec.settings.on_violation, 'lookback': none,
-        'max_future': spec.settings.max_future, 'deleted_when': spec.settings.deleted_when, 'scd_type': 2 if comparison.history else 1
-    } %}
-    {% for setting in ['watermark', 'operation', 'sequence_by', 'ignore_changes', 'track_history', 'ignore_null_updates'] %}
-        {% set names = spec.settings[setting] or [] %}
-        {% do settings.update({setting: names if names is true else []}) %}
-        {% for name in ([names] if names is string else [] if names is true else names) if dbt_ingest.find_column(theirs.columns, name) %}
-            {% do settings[setting].append(name) %}
-        {% endfor %}
+    {% do return([]) %}
+{% endmacro %}
+
+
+{# The model's spec with only the settings that decide rows, less those that name a column which the source lacks. #}
+{% macro reconciling_spec(comparison, node, key, columns, caller_id) %}
+    {% set kept = dbt_ingest.only_keys(comparison.settings, ['expect', 'on_violation', 'max_future', 'deleted_when']) %}
+    {% set settings = dict(kept, unique_key=key, lookback=none, scd_type=1) %}
+    {% if comparison.history == 'whole' and comparison.from_events %}
+        {% do settings.update({'scd_type': 2}) %}
+    {% endif %}
+    {% for setting in [
+        'watermark', 'operation', 'sequence_by', 'ignore_changes', 'track_history', 'ignore_null_updates'
+    ] %}
+        {% do settings.update({setting: dbt_ingest.present_names(comparison.settings.get(setting), columns)}) %}
     {% endfor %}
-    {% set spec = dict(spec, settings=settings, contract=false, predicates=none) %}
-    {% set facts = dbt_ingest.new_facts({'model_columns': theirs.columns}) %}
-    {% set roles = (dbt_ingest.event_roles if comparison.feed else dbt_ingest.row_roles if key or settings.deleted_when
-        else dbt_ingest.plain_roles)(spec, facts) %}
-    {% do return(dbt_ingest.plan(spec, facts, dict(roles, outputs=dbt_ingest.same_columns(theirs.columns, ours.columns) + roles.derived))) %}
+
+    {# A target of its own keeps the plan off the scratch tables of a running load. #}
+    {% set relation = dbt_ingest.side_relation(dbt_ingest.node_relation(node), '__' ~ local_md5(caller_id)[:8]) %}
+    {% do return(dict(dbt_ingest.node_spec(node, relation), settings=settings, contract=false, predicates=none)) %}
 {% endmacro %}
+
+
+{# `names` is a setting's value: one name, several, none, or true for all columns. #}
+{% macro present_names(names, columns) %}
+    {% if names is true %}
+        {% do return(true) %}
+    {% elif names is string %}
+        {% set names = [names] %}
+    {% endif %}
+    {% set present = [] %}
+    {% for name in names or [] if dbt_ingest.find_column(columns, name) %}
+        {% do present.append(name) %}
+    {% endfor %}
+    {% do return(present) %}
+{% endmacro %}
+
+
+{% macro reconciling_plan(comparison, spec, model_side, source_side) %}
+    {% set facts = dbt_ingest.new_facts({'model_columns': source_side.columns}) %}
+    {% if comparison.from_events %}
+        {% set roles = dbt_ingest.event_roles(spec, facts) %}
+    {% elif spec.settings.unique_key or spec.settings.deleted_when %}
+        {% set roles = dbt_ingest.row_roles(spec, facts) %}
+    {% else %}
+        {% set roles = dbt_ingest.plain_roles(spec, facts) %}
+    {% endif %}
+    {% set outputs = dbt_ingest.same_columns(source_side.columns, model_side.columns) + roles.derived %}
+    {% do return(dbt_ingest.plan(spec, facts, dict(roles, outputs=outputs))) %}
+{% endmacro %}
+
+
+{# The batch's accepted rows, or with a key the winner of each, unless it is a delete. #}
+{% macro surviving_rows_sql(plan, batch) -%}
+    {% set columns = dbt_ingest.columns_sql(plan.columns) -%}
+    select {{ columns }}
+    {% if plan.key -%}
+    from (
+        {{ dbt_ingest.first_rows_sql(
+            columns ~ ', __ingest_kind',
+            batch.accepted ~ ' as __source',
+            dbt_ingest.terms(plan.key, none, 'keyed'),
+            dbt_ingest.row_rules(plan, batch, {'markers': []}).order
+        ) }}
+    ) as __expected
+    {%- else -%}
+    from {{ batch.accepted }} as __expected
+    {%- endif %}
+    where __ingest_kind < {{ dbt_ingest.event_kinds().delete }}
+{%- endmacro %}
 
 
 {# A rule may name a column that the model computes. The engine's own error would not say what to do. #}
-{% macro require_rule_columns(comparison, ours, theirs) %}
-    {% set rules = (comparison.settings.expect.values() | list + [comparison.settings.get('deleted_when') or '']) | join(' ') %}
-    {% set words = dbt_ingest.mentioned_names(rules) %}
-    {% for column in dbt_ingest.other_columns(ours.columns, theirs.columns) if column.id in words %}
-        {% do dbt_ingest.fail(comparison.name, 'UNNAMED', 'its rules use "' ~ column.name ~ '", which ' ~ theirs.name
-            ~ ' does not have. Give its SQL in `mapping`, or set apply_rules: false.') %}
+{% macro require_rule_columns(comparison, model_side, source_side) %}
+    {% set conditions = comparison.settings.expect.values() | list + [comparison.settings.get('deleted_when') or ''] %}
+    {% set names = dbt_ingest.mentioned_names(conditions | join(' ')) %}
+    {% for column in dbt_ingest.other_columns(model_side.columns, source_side.columns) if column.id in names %}
+        {% set message -%}
+            its rules use "{{ column.name }}", which {{ source_side.name }} does not have.
+            Give its SQL in `mapping`, or set apply_rules: false.
+        {%- endset %}
+        {% do dbt_ingest.fail(comparison.name, 'unknown_column', message) %}
     {% endfor %}
 {% endmacro %}

@@ -1,58 +1,70 @@
-{# The options of `reconcile` and `reconciles_with` with their defaults. All problems are raised together. #}
+{# The options of `reconcile` and `reconciles_with`. docs/quality.md explains them. #}
+{% macro reconcile_option_catalog() %}
+    {% do return({
+        'key': {'kind': 'columns', 'default': none},
+        'sums': {'kind': 'columns', 'default': []},
+        'columns': {'kind': 'columns', 'default': none},
+        'exclude': {'kind': 'columns', 'default': []},
+        'partition_by': {'kind': 'columns', 'default': []},
+        'checks': {'kind': 'columns', 'default': ['count', 'sums', 'keys', 'content']},
+        'mapping': {'kind': 'predicates', 'default': {}},
+        'where': {'kind': 'predicate', 'default': none},
+        'source_where': {'kind': 'predicate', 'default': none},
+        'tolerance': {'kind': 'amount', 'default': 0},
+        'apply_rules': {'kind': 'flag', 'default': true},
+        'purged': {'kind': 'flag', 'default': false},
+        'show': {'kind': 'count', 'default': 10}
+    }) %}
+{% endmacro %}
+
+
+{# The `given` options with their defaults. All problems are raised together. #}
 {% macro reconcile_options(name, given) %}
-    {% set checks = ['count', 'sums', 'keys', 'content'] %}
-    {% set specs = {
-        'key': ('columns', none), 'sums': ('columns', []), 'columns': ('columns', none), 'exclude': ('columns', []),
-        'partition_by': ('columns', []), 'checks': ('columns', checks), 'mapping': ('predicates', {}),
-        'where': ('predicate', none), 'source_where': ('predicate', none), 'tolerance': ('amount', 0),
-        'apply_rules': ('flag', true), 'purged': ('flag', false), 'show': ('count', 10)
-    } %}
-    {% set options, problems = {}, [] %}
-    {% for option in given if option not in specs %}
-        {% do problems.append('"' ~ option ~ '" is no option of a reconciliation. Use ' ~ specs | join(', ') ~ '.') %}
+    {% set catalog = dbt_ingest.reconcile_option_catalog() %}
+    {% set problems = [] %}
+    {% for option in given | sort if option not in catalog %}
+        {% set problem -%}
+            "{{ option }}" is no option of a reconciliation. Use {{ catalog | join(', ') }}.
+        {%- endset %}
+        {% do problems.append(problem) %}
     {% endfor %}
-    {% for option, (kind, default) in specs.items() %}
+
+    {% set options = {} %}
+    {% for option, rule in catalog.items() %}
         {% set value = given.get(option) %}
-        {% set wanted = none if value is none else dbt_ingest.option_complaint(option, kind, value) %}
+        {% set wanted = dbt_ingest.option_complaint(option, rule.kind, value) %}
         {% if wanted %}
-            {% do problems.append(option ~ ' is ' ~ value | pprint ~ '. Set it to ' ~ wanted ~ '.') %}
+            {% do problems.append(option ~ ' is ' ~ dbt_ingest.shown(value) ~ '. Set it to ' ~ wanted ~ '.') %}
         {% endif %}
-        {% do options.update({option: default if value is none or wanted
-            else dbt_ingest.name_list(value) if kind == 'columns' else value}) %}
+        {% if wanted or value is none %}
+            {% set value = rule.default %}
+        {% elif rule.kind == 'columns' %}
+            {% set value = dbt_ingest.name_list(value) %}
+        {% endif %}
+        {% do options.update({option: value}) %}
     {% endfor %}
+
+    {% set checks = catalog.checks.default %}
     {% if not options.checks or options.checks | reject('in', checks) | list %}
         {% do problems.append('checks is ' ~ options.checks ~ '. List some of ' ~ checks | join(', ') ~ '.') %}
     {% endif %}
     {% if problems %}
-        {% do dbt_ingest.fail(name, 'UNNAMED', problems | join('\n')) %}
+        {% do dbt_ingest.fail(name, 'bad_arguments', problems | join('\n')) %}
     {% endif %}
     {% do return(options) %}
 {% endmacro %}
 
 
+{# What the value should have been, or none if it is fine. #}
 {% macro option_complaint(option, kind, value) %}
-    {% if kind == 'amount' %}
-        {% do return(none if value is number and value is not boolean and value >= 0 else 'a number, 0 or more') %}
+    {% if value is none %}
+        {% do return(none) %}
+    {% elif kind == 'amount' and value is not boolean and value is number and value >= 0 %}
+        {% do return(none) %}
+    {% elif kind == 'amount' %}
+        {% do return('a number, 0 or more') %}
+    {% elif option == 'mapping' and not dbt_ingest.is_of_kind(kind, value) %}
+        {% do return("the model's columns with their SQL over the source, such as {amount: 'cents / 100'}") %}
     {% endif %}
-    {% set wanted = dbt_ingest.setting_complaint(kind, value) %}
-    {% do return("the model's columns with their SQL over the source, such as {amount: 'cents / 100'}"
-        if wanted and option == 'mapping' else wanted) %}
-{% endmacro %}
-
-
-{# The columns of `side` (its `name` and `columns`) that `option` names. #}
-{% macro reconciled_columns(comparison, option, names, side) %}
-    {% set found = [] %}
-    {% for name in names %}
-        {% set column = dbt_ingest.find_column(side.columns, name) %}
-        {% if not column %}
-            {% do dbt_ingest.fail(comparison.name, 'UNNAMED', option ~ ' names "' ~ name ~ '", which ' ~ side.name ~ ' does not have.'
-                ~ ' Its columns are ' ~ dbt_ingest.column_names(side.columns) ~ '.'
-                ~ (' If it is named otherwise there, say so in `mapping`.' if side.name != comparison.name else '')) %}
-        {% endif %}
-        {% if column not in found %}
-            {% do found.append(column) %}
-        {% endif %}
-    {% endfor %}
-    {% do return(found) %}
+    {% do return(dbt_ingest.setting_complaint(kind, value)) %}
 {% endmacro %}

@@ -1,4 +1,4 @@
-"""Large loads take shortcuts: they compare only contested keys, and read boundary rows once."""
+"""Where many rows share the newest watermark, a load stages them again only if they changed."""
 
 import pytest
 
@@ -12,42 +12,12 @@ pytestmark = pytest.mark.skip_on("spark", reason="slow; test_spark.py takes the 
 @pytest.mark.skip_on("ducklake", reason="the same SQL as on DuckDB")
 @pytest.mark.parametrize("file", ["cdc_merge", "incremental_load"])
 @pytest.mark.slow
-def test_the_cases_pass_when_every_batch_counts_as_large(project, file):
+def test_the_cases_pass_when_every_boundary_counts_as_large(project, file):
     project.configure({"vars": {"ingest_large_batch": 1}})
     player = Player(project, cases.read(cases.FOLDER / f"{file}.yml"))
     for played in player.play():
         verify(project, played)
     assert player.failures == {}
-
-
-@pytest.mark.quick_on("postgres")
-def test_the_shortcuts_change_neither_rows_nor_counts(new_project):
-    batches = [
-        # In key order but for one repeat, and with a delete of a key that was never there.
-        [(1, "a", 1, "I"), (2, "b", 2, "I"), (2, "b2", 3, "U"), (3, "c", 9, "I"), (4, "", 4, "D")],
-        # Late, later than a tombstone, newer, new, and deletes of a held and of an unknown key.
-        [(3, "late", 5, "U"), (4, "d", 6, "I"), (1, "a2", 10, "U"), (5, "e", 11, "U")],
-        [(2, "", 12, "D"), (6, "", 13, "D"), (7, "g", 14, "I"), (5, "tie", 11, "U")],
-        [(6, "late", 7, "I"), (None, "", 11, "T"), (1, "a3", 15, "U"), (8, "ended", 8, "I")],
-    ]
-
-    def play(threshold):
-        with new_project() as project:
-            project.configure({"vars": {"ingest_large_batch": threshold}})
-            source = project.create_source("src", trio.COLUMNS)
-            meta = {"watermark": None}
-            project.model("cdc", "select * from {src}", **trio.config("cdc", meta=meta))
-            seen = []
-            for batch in batches:
-                project.sql(f"delete from {source}")
-                project.append("src", batch)
-                model = project.run("run", "--select", "cdc")["cdc"]
-                seen.append((model.message, model.warned("share a key"), project.rows("cdc", "v")))
-            return seen, project.rows("cdc__tombstones", "id, n, _ingest_marker")
-
-    seen, tombstones = play(1)
-    assert (seen, tombstones) == play(20000)
-    assert seen[-1] == ("CDC +0 ~1 -2", False, [("a3",), ("g",), ("tie",)])
 
 
 def test_boundary_rows_are_skipped_only_while_they_are_unchanged(project):
@@ -95,8 +65,7 @@ def test_skipped_boundary_rows_are_still_judged_and_counted(project):
 
 @pytest.mark.only("warehouse", reason="it stands in for the distributed engines")
 @pytest.mark.quick_on("warehouse")
-def test_a_large_first_build_without_repeats_needs_no_verdicts(project):
-    project.configure({"vars": {"ingest_large_batch": 1}})
+def test_a_first_build_without_repeats_needs_no_verdicts(project):
     project.create_source(
         "src", trio.COLUMNS, [(1, "a", 1, "I"), (2, "b", 2, "U"), (3, "", 3, "D")]
     )

@@ -48,6 +48,7 @@ def link_into(project_root: Path, root: Path = ROOT) -> None:
     # dbt 2 passes over a model that is a link.
     for model in (root / "models").glob("*.*"):
         shutil.copy(model, folder / "models")
-    # dbt 1.12 wants each package listed. dbt 2, which runs beside 1.11, skips one that is not locked.
+    # dbt 1.12 wants each package listed.
+    # dbt 2, which runs beside 1.11, skips one that is not locked.
     if not version("dbt-core").startswith("1.11."):
         (project_root / "packages.yml").write_text("packages: [{local: dbt_packages/dbt_ingest}]\n")

@@ -1,4 +1,4 @@
-"""Jinja takes a misspelt key, name or argument for false. These checks find them without running it.
+"""Jinja takes a misspelt key, name or argument for false. These checks find such slips.
 
 A variable's name says which value it holds: `plan` is a plan wherever it stands. `python -m
 lint.test_values FOLDER...` prints the findings for some files.

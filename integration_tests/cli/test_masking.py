@@ -32,4 +32,4 @@ def test_the_problem_stays_and_the_line_of_values_goes(message):
 def test_values_in_the_sentence_go_too():
     """Version 0.2 put them there, and its errors are still in ledgers."""
     stored = "orders: events share a key (1 tie, such as id = sequence). Nothing was changed."
-    assert masked(stored) == "events share a key (1 tie, such as id = …). Nothing was changed."
+    assert masked(stored) == "events share a key …"

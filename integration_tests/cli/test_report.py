@@ -141,13 +141,13 @@ def test_the_page_holds_no_row_values(night, show):
     stored = str(night.rows("_ingest_ledger", "message"))
     assert all(value in stored for value in ("hunter2", "horizon", "tombstone"))
     text = (night.root / "site/report.html").read_text()
-    assert not [value for value in [*VALUES, "Brien"] if value in text]
+    assert not [value for value in [*VALUES, "Brien", "Values:"] if value in text]
 
     tab = show()
     left = {
         "miscast": "Could not convert string …|invalid input syntax for type integer: …",
-        "tied": r"share a key and a sequence \(1 tie, such as v = …\)",
-        "parted": "the partition v = … would lose 19 of its 20 rows",
+        "tied": r"share a key and a sequence \(1 tie\)\. .* \[tied_events\]",
+        "parted": "would lose 19 of its 20 rows",
     }
     if night.target == "duckdb":
         left |= {"raised": "unknown customer …", "landed": "n does not fit its type"}

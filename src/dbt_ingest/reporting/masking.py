@@ -1,7 +1,8 @@
 """Takes row values out of errors and causes.
 
-Engines quote values in too many ways to list them. So a word stays only if it is known to be no
-data: a name, a word of the model's or the package's code, or one of error_words.txt.
+The package's own errors keep values on a line of their own, which is cut off. Engines quote values
+in too many ways to list them. So there a word stays only if it is known to be no data: a name, a
+word of the model's or the package's code, or one of error_words.txt.
 """
 
 import re
@@ -24,20 +25,9 @@ _BEFORE_ROWS = re.compile(
     r"|operator does not exist: |permission denied for |syntax error at "
     r"|\[(?:TABLE_OR_VIEW_NOT_FOUND|UNRESOLVED_\w+|PARSE_SYNTAX_ERROR|PATH_NOT_FOUND)\b"
 )
-# Where the package's own errors give values, which may by chance be known words.
-_OWN_VALUES = re.compile(
-    r"(?<= = ).*?(?= would lose | \(\d+ rows?\)\.|\)\. Nothing)"
-    r"|(?<=would be the header \().*(?=\), but )"
-    r"|(?<= is \").*(?=\", not )"
-    r"|(?<=\. It has ).*(?=\. Nothing)"
-)
-# And where they give counts, types and names.
-_OWN_FACTS = re.compile(
-    r"\b\d+ (?:of (?:its|the) \d+ )?(?:row|line|key|value|tie|file|failure|time|digit)s?\b"
-    r"|(?:Its columns are|The first is in) .*?(?=\.$|\. |: )"
-    r"|\b(?:var)?char(?:acter varying)?\(\d+\)|\b(?:decimal|numeric)\(\d+, ?\d+\)",
-    re.IGNORECASE,
-)
+_CODE = re.compile(r" \[[a-z0-9_]+\]\Z")
+# An error of release 0.2 has no code, and may have values anywhere after its first clause.
+_AFTER_FIRST_CLAUSE = re.compile(r'\s*(?:[(".:]| = ).*', re.DOTALL)
 
 
 def package_words(project: Project) -> frozenset[str]:
@@ -72,18 +62,12 @@ class Mask:
         if cause.lower() in self._names:
             return cause
         cause = re.sub(r'"[^"]*"?', self._quoted, cause)
-        return _joined(self._around_facts(cause)) or GAP
+        return _joined(self._known(cause, numbers=True)) or GAP
 
     def _own_error(self, text: str) -> str:
-        text = re.sub(r'"[^"]*"?', self._quoted_or_set, _OWN_VALUES.sub(GAP, text))
-        return _joined(self._around_facts(text))
-
-    def _around_facts(self, text: str) -> str:
-        parts, end = [], 0
-        for fact in _OWN_FACTS.finditer(text):
-            parts += [self._known(text[end : fact.start()], numbers=True), fact[0]]
-            end = fact.end()
-        return "".join([*parts, self._known(text[end:], numbers=True)])
+        if _CODE.search(text):
+            return text
+        return _joined(self._known(_AFTER_FIRST_CLAUSE.sub(f" {GAP}", text), numbers=False))
 
     def _known(self, text: str, *, numbers: bool) -> str:
         """One unknown word takes all up to the next space with it, as in an address."""
@@ -104,10 +88,6 @@ class Mask:
 
     def _quoted(self, found: re.Match[str]) -> str:
         return found[0] if found[0][1:-1].lower() in self._names else GAP
-
-    def _quoted_or_set(self, found: re.Match[str]) -> str:
-        """An error may quote a setting that names no column."""
-        return found[0] if found[0][1:-1].lower() in self._own else self._quoted(found)
 
 
 def _words(text: str) -> set[str]:

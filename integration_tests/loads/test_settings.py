@@ -36,6 +36,7 @@ ERRORS = [
     ("inc", {"unique_key": None, "unique_keys": "id"}, ['mean "unique_key"']),
     ("cdc", {"meta": {"exclude_cols": ["v"]}}, ['mean "exclude_columns"']),
     ("cdc", {"meta": {"watermark_column": "n"}}, ['mean "watermark"']),
+    ("cdc", {"meta": {"scd": 2}}, ['mean "scd_type"']),
     ("cdc", {"scd_tpye": 2}, ['mean "scd_type"']),
     ("inc", {"unique_key": None, "incremental_strategy": "insert_overwrite"}, ["replace_by"]),
     ("inc", {"meta": {"scd_type": 2}}, ["scd_type has no effect on incremental_load"]),
@@ -58,7 +59,7 @@ def test_a_bad_setting_is_named_before_any_write(project):
 
 def test_a_setting_that_cannot_change_the_rows_draws_a_warning_and_other_keys_none(project):
     project.create_source("src", trio.COLUMNS, [(1, "a", 1, "I")])
-    own = {"owner": "x", "contains_pii": True, "max_age": 3, "export": True, "scd_typ": None}
+    own = {"owner": "x", "transform": "y", "max_age": 3, "export": True, "scd_typ": None}
     project.model("m", SELECT, **trio.config("inc", meta={"on_tie": "fail"}))
     project.model("quiet", SELECT, **trio.config("inc", meta=own | {"unique_key": "id"}))
     run = project.run()

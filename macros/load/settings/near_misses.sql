@@ -9,10 +9,12 @@
 {% endmacro %}
 
 
-{# Also with "columns" cut short or added, as in exclude_cols and watermark_column. #}
+{# Also with "columns" cut short or added, as in exclude_cols and watermark_column, or without "type", as in scd. #}
 {% macro resembles_setting(key, setting) %}
     {% set stem = modules.re.sub('(?i)[-_ ]?col(umn)?s?$', '', key) %}
     {% if stem != key and stem | lower in (setting, setting | replace('_columns', '')) %}
+        {% do return(true) %}
+    {% elif key | lower ~ '_type' == setting %}
         {% do return(true) %}
     {% endif %}
     {% do return(dbt_ingest.is_near_miss(key, setting)) %}

@@ -29,7 +29,8 @@
     {% if value is none %}
         {% do return(none) %}
     {% elif key not in catalog %}
-        {% do return(dbt_ingest.refuse_near_miss(spec, key, catalog | list + spec.settings | list)) %}
+        {% set meant = spec.settings | list + dbt_ingest.deciding_settings(spec.materialization) %}
+        {% do return(dbt_ingest.refuse_near_miss(spec, key, meant)) %}
     {% endif %}
 
     {% set readers = catalog[key]['for'] | join(' and ') %}

@@ -26,6 +26,7 @@ DECLARATIONS = {
     "cursor": "new_cursor",
     "rules": "new_rules",
     "comparison": "new_comparison",
+    "feed_table": "new_feed_table",
     "mode": "load_mode",
     "state": "state_schema",
     "settings": "setting_catalog",

@@ -12,7 +12,7 @@
         'complete_through': ('position', 'the time up to which the table has all of its source'),
         'rewind': ('position', 'the point to which the next load is asked to go back'),
         'positions': ('position', 'for a derived_load, how far it has read the feed of each parent'),
-        'change_feed': ('position', 'how far the change feed goes; see store/change_feed/recording.sql'),
+        'change_feed': ('position', 'how far the change feed goes; see store/change_feed/feed_table.sql'),
         'versions': ('position', 'the versions behind a published view, the live one first'),
         'tables': ('position', 'the numbers of all version tables that may exist'),
         'adopting': ('position', 'an adoption is unfinished'),

@@ -85,3 +85,26 @@
     {%- endset %}
     {% do return(sql) %}
 {% endmacro %}
+
+
+{% macro shows_macro_code() %}
+    {% do return(not dbt_ingest.is_dbt2()) %}
+{% endmacro %}
+
+
+{# The source of the macro that is called as `name`. None if it is not one of the user's, or dbt does not show it. #}
+{% macro user_macro_code(name) %}
+    {% if not dbt_ingest.shows_macro_code() %}
+        {% do return(none) %}
+    {% endif %}
+    {% set package, _, macro_name = name.rpartition('.') %}
+    {% set macros = context.get(package) if package else context %}
+    {% if macros is not mapping or not macros.get(macro_name) or not macros[macro_name].macro %}
+        {% do return(none) %}
+    {% endif %}
+    {% set found = macros[macro_name].macro %}
+    {% if found.package_name in ('dbt', 'dbt_ingest', 'dbt_' ~ adapter.type()) %}
+        {% do return(none) %}
+    {% endif %}
+    {% do return(found.macro_sql) %}
+{% endmacro %}

@@ -1,9 +1,9 @@
 {#
-    A condition on the rows `__target` that holds wherever `column` has one of its values in the scratch table
-    `relation`, or none. An engine pushes constants through joins, aggregates and windows, down to an index or to
+    A condition on the rows `__target` that holds wherever `column` has one of its `count` values in the scratch
+    table `relation`, or none. An engine pushes constants through joins, aggregates and windows, down to an index or to
     the files to skip, as it would not push a subquery. The values must not be written into the SQL, which dbt logs.
 #}
-{% macro default__ingest_listed_values_sql(relation, column) %}
+{% macro default__ingest_listed_values_sql(relation, column, count) %}
     {% if column.bounds %}
         {% do return('__target.' ~ column.quoted ~ column.bounds) %}
     {% endif %}

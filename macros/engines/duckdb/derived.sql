@@ -1,32 +1,31 @@
 {#
     A variable is a constant to the planner. `in` a whole list would search it for each row, so each member is named.
-    Naming one copies its list, so the lists are short.
+    Naming one copies its list, so the lists are short. Where a connection lasts for one call, a later call finds the
+    variables unset, and the condition then holds for every row.
 #}
-{% macro duckdb__ingest_listed_values_sql(relation, column) %}
-    {% set name = '__ingest_values_' ~ local_md5(relation ~ column.id)[:8] %}
-    {% set length = 50 %}
-    {% set sql -%}
-        set variable {{ name }} = (
-            select list(distinct {{ column.quoted }}) from {{ relation }} where {{ column.quoted }} is not null
-        );
-        select coalesce(len(getvariable('{{ name }}')), 0) as n
-    {%- endset %}
-    {% set count = dbt_ingest.fetch_row(sql).n | int %}
+{% macro duckdb__ingest_listed_values_sql(relation, column, count) %}
     {% if not count %}
         {% do return('false') %}
     {% endif %}
-
+    {% set name = '__ingest_values_' ~ local_md5(relation ~ column.id)[:8] %}
+    {% set length = 50 %}
     {% set statements -%}
-        {%- for start in range(0, count, length) %}
-        set variable {{ name }}_{{ loop.index0 }} = getvariable('{{ name }}')[{{ start + 1 }}:{{ start + length }}];
+        set variable {{ name }} = (
+            select list(distinct {{ column.quoted }}) from {{ relation }} where {{ column.quoted }} is not null
+        )
+        {%- for start in range(0, count, length) %};
+        set variable {{ name }}_{{ loop.index0 }} = getvariable('{{ name }}')[{{ start + 1 }}:{{ start + length }}]
         {%- endfor %}
     {%- endset %}
     {% do dbt_ingest.run_sql(statements) %}
     {% set condition -%}
-        __target.{{ column.quoted }} in (
-            {%- for place in range(count) -%}
-            getvariable('{{ name }}_{{ place // length }}')[{{ place % length + 1 }}]{{ ', ' if not loop.last }}
-            {%- endfor -%}
+        (
+            getvariable('{{ name }}_0') is null
+            or __target.{{ column.quoted }} in (
+                {%- for place in range(count) -%}
+                getvariable('{{ name }}_{{ place // length }}')[{{ place % length + 1 }}]{{ ', ' if not loop.last }}
+                {%- endfor -%}
+            )
         )
     {%- endset %}
     {% do return(condition) %}
@@ -38,7 +37,10 @@
     {% if 'select' in dbt_ingest.mentioned_names(value) %}
         {% do return(false) %}
     {% endif %}
-    {% do return(not dbt_ingest.has_rows(rows ~ ' as __parent where try(hash(' ~ value ~ ')) is null')) %}
+    {% set failing -%}
+        {{ rows }} as __parent where try(hash({{ value }})) is null
+    {%- endset %}
+    {% do return(not dbt_ingest.has_rows(failing)) %}
 {% endmacro %}
 
 

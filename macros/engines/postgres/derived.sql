@@ -2,10 +2,10 @@
     The planner calls an immutable function once and plans with its result. An array from a subquery would be
     searched for each row instead. The function depends on the scratch table, and is dropped with it.
 #}
-{% macro postgres__ingest_listed_values_sql(relation, column) %}
+{% macro postgres__ingest_listed_values_sql(relation, column, count) %}
     {% set name = 'pg_temp.__ingest_values_' ~ local_md5(relation ~ column.id)[:8] %}
     {% set sql -%}
-        create function {{ name }}() returns {{ column.type }}[] immutable parallel safe
+        create or replace function {{ name }}() returns {{ column.type }}[] immutable parallel safe
         return array(select distinct {{ column.quoted }} from {{ relation }} where {{ column.quoted }} is not null)
     {%- endset %}
     {% do dbt_ingest.run_sql(sql) %}
@@ -46,5 +46,5 @@
 
 {# The database's encoding may have no accents. Each nondeterministic collation passes over a control character. #}
 {% macro postgres__ingest_look_alike_texts() %}
-    {% do return(['a', 'A', 'a ', 'a\x01']) %}
+    {% do return(['a', 'A', 'a ', 'a\u0001']) %}
 {% endmacro %}

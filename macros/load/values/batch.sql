@@ -47,7 +47,6 @@
     touched           replace_by: the partitions that have a new row
     partition         replace_by: their column
     rows              extracts: a FROM item of the whole extracts
-    scopes            derive: the groups that were evaluated
     count             publish: the size of the candidate
     plan              files: the plan with the columns of bad lines
 #}
@@ -93,7 +92,6 @@
         'touched': none,
         'partition': [],
         'rows': none,
-        'scopes': [],
         'count': 0,
         'plan': none
     } %}

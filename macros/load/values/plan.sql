@@ -53,7 +53,6 @@
     listed            fold: an event may list columns as unchanged
     whole_log         fold: the log keeps every event
     snapshot          extracts: the table of a dbt snapshot that is taken over
-    unread            derive: the parents that have new changes
 #}
 {% macro new_plan(values) %}
     {% set defaults = {
@@ -102,8 +101,7 @@
         'copied': [],
         'listed': false,
         'whole_log': false,
-        'snapshot': none,
-        'unread': []
+        'snapshot': none
     } %}
     {% do return(dict(defaults, **values)) %}
 {% endmacro %}

@@ -1,61 +1,3 @@
-{# A hook's template, and the source of each of the user's macros that it calls, however indirectly. #}
-{% macro with_called_macros(hook) %}
-    {% set templates = [hook] %}
-    {# The list grows while it is walked. #}
-    {% for template in templates %}
-        {% for tag in dbt_ingest.jinja_pieces(template)[1::2] %}
-            {% for name in dbt_ingest.jinja_calls(tag) %}
-                {% set code = dbt_ingest.user_macro_code(name) %}
-                {% if code and code not in templates %}
-                    {% do templates.append(code) %}
-                {% endif %}
-            {% endfor %}
-        {% endfor %}
-    {% endfor %}
-    {% do return(templates) %}
-{% endmacro %}
-
-
-{# A template's texts and tags, in turns. #}
-{% macro jinja_pieces(template) %}
-    {% do return(modules.re.split('(?s)([{][#].*?[#][}]|[{][%].*?[%][}]|[{][{].*?[}][}])', template)) %}
-{% endmacro %}
-
-
-{# What a Jinja tag calls, apart from filters and the functions that write no model's rows. #}
-{% macro jinja_calls(tag) %}
-    {% set harmless = [
-        'if', 'elif', 'in', 'not', 'and', 'or', 'ref', 'source', 'var', 'env_var', 'log', 'print', 'statement',
-        'is_incremental', 'should_full_refresh', 'adapter\\.quote', 'adapter\\.commit', 'dbt\\.current_timestamp',
-        'dbt_ingest\\.(mark_ready|compact|require_ready|check_ready)',
-        '.*\\.(get|items|join|lower|upper|render|include|strftime)'
-    ] %}
-    {% set code = modules.re.sub('\'[^\']*\'|"[^"]*"|\\|\\s*\\w+', ' ', tag) %}
-    {% set calls = [] %}
-    {% for name in modules.re.findall('([\\w.]+)\\s*\\(', code) %}
-        {% if not modules.re.fullmatch(harmless | join('|'), name) %}
-            {% do calls.append(name) %}
-        {% endif %}
-    {% endfor %}
-    {% do return(calls) %}
-{% endmacro %}
-
-
-{# The source of the macro that is called as `name`, or none if it is not one of the user's. #}
-{% macro user_macro_code(name) %}
-    {% set package, _, macro_name = name.rpartition('.') %}
-    {% set macros = context.get(package) if package else context %}
-    {% if macros is not mapping or not macros.get(macro_name) or not macros[macro_name].macro %}
-        {% do return(none) %}
-    {% endif %}
-    {% set found = macros[macro_name].macro %}
-    {% if found.package_name in ('dbt', 'dbt_ingest', 'dbt_' ~ adapter.type()) %}
-        {% do return(none) %}
-    {% endif %}
-    {% do return(found.macro_sql) %}
-{% endmacro %}
-
-
 {# The statements in these templates that may change rows, in lower case and without strings, comments or quotes. #}
 {% macro hook_statements(templates) %}
     {% set statements = [] %}
@@ -70,44 +12,6 @@
         {% endfor %}
     {% endfor %}
     {% do return(statements) %}
-{% endmacro %}
-
-
-{% macro without_jinja(template) %}
-    {# The text of a set block is judged where it stands, so running it adds nothing. #}
-    {% set blocks = modules.re.findall('[{][%]-?\\s*set\\s+(\\w+)\\s*-?[%][}]', template) %}
-    {% set template = modules.re.sub('run_query\\(\\s*(' ~ blocks | join('|') ~ ')\\s*\\)', 'log()', template) %}
-    {% set pieces = [] %}
-    {% for piece in dbt_ingest.jinja_pieces(template) %}
-        {% if loop.index is odd %}
-            {% do pieces.append(piece) %}
-        {% elif piece[1] != '#' %}
-            {% do pieces.append(dbt_ingest.jinja_stand_in(piece)) %}
-        {% endif %}
-    {% endfor %}
-    {% do return(pieces | join) %}
-{% endmacro %}
-
-
-{#
-    The SQL that is read in place of a tag. A branch, a loop or a macro ends the statement, so that what follows
-    is judged as a statement of its own. `__unknown` and `__value` are no statement that is known to keep rows.
-#}
-{% macro jinja_stand_in(tag) %}
-    {% set calls = dbt_ingest.jinja_calls(tag) %}
-    {% for name in calls if not dbt_ingest.user_macro_code(name) %}
-        {% do return('; __unknown ;') %}
-    {% endfor %}
-    {% set expression = tag[2:-2] | trim('-') | trim %}
-    {% set named = modules.re.fullmatch('(ref|source)\\(.*[\'"](\\w+)[\'"]\\s*\\)', expression) %}
-    {% if tag[1] == '%' or calls or modules.re.match('(dbt_ingest\\.\\w+|log|print)\\s*\\(', expression) %}
-        {% do return(';') %}
-    {% elif expression in ('this', 'this.identifier', 'this.name', 'this.table') %}
-        {% do return('__this') %}
-    {% elif named and '~' not in expression %}
-        {% do return(named.group(2)) %}
-    {% endif %}
-    {% do return('__value') %}
 {% endmacro %}
 
 
@@ -129,7 +33,10 @@
     {% if modules.re.match('(' ~ beginnings | join('|') ~ ')\\b', statement) %}
         {% do return(true) %}
     {% endif %}
-    {% do return(modules.re.match('(select|with)\\b', statement) is not none and dbt_ingest.only_reads(statement)) %}
+    {% if modules.re.match('(select|with)\\b', statement) %}
+        {% do return(dbt_ingest.only_reads(statement)) %}
+    {% endif %}
+    {% do return(false) %}
 {% endmacro %}
 
 
@@ -144,4 +51,25 @@
         {% do return(false) %}
     {% endif %}
     {% do return(modules.re.findall('(\\w+) ?\\(', sql) | reject('in', known) | list == []) %}
+{% endmacro %}
+
+
+{# The unqualified name of the one table that a statement writes, or none if that is not plain to see. #}
+{% macro written_table(statement) %}
+    {% set verbs = [
+        'insert( or \\w+)? into', 'insert overwrite( table)?', 'update( only)?', 'delete from( only)?', 'merge into',
+        'truncate( table)?', 'create( or replace)?( temp| temporary)? (table|view)( if not exists)?'
+    ] %}
+    {% set pattern = '(' ~ verbs | join('|') ~ ') ([\\w-]+\\.)*(?P<table>\\w+)(?=$|[ (])(?! ,)' %}
+    {% set found = modules.re.match(pattern, statement) %}
+    {% if not found %}
+        {% do return(none) %}
+    {% endif %}
+    {% do return(found.group('table')) %}
+{% endmacro %}
+
+
+{% macro only_appends(statement) %}
+    {% set found = modules.re.match('(?:insert into|create table if not exists) [\\w.-]+(.*)', statement) %}
+    {% do return(found is not none and dbt_ingest.only_reads(found.group(1))) %}
 {% endmacro %}

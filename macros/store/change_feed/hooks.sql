@@ -7,7 +7,7 @@
 #}
 {% macro own_hooks_may_write(node) %}
     {% for hook in dbt_ingest.hook_templates(node) %}
-        {% for statement in dbt_ingest.hook_statements(dbt_ingest.with_called_macros(hook)) %}
+        {% for statement in dbt_ingest.hook_statements(dbt_ingest.with_called_macros([hook])) %}
             {# An update or a delete elsewhere may reach the model through a view or a foreign key. #}
             {% set table = dbt_ingest.written_table(statement) %}
             {% if not table or not dbt_ingest.only_appends(statement) %}
@@ -21,7 +21,10 @@
 {% endmacro %}
 
 
-{# Each hook in the project, with its `templates`, the `words` in them and one `owner`. Many nodes may share one. #}
+{#
+    Each hook in the project, with its `templates`, the `words` in them, whether some of its code is `hidden`, and one
+    `owner`. Many nodes may share one.
+#}
 {% macro project_hooks() %}
     {% set owners = {} %}
     {% set nodes = graph.nodes.values() | rejectattr('resource_type', 'eq', 'test') %}
@@ -33,9 +36,10 @@
 
     {% set hooks = [] %}
     {% for hook, owner in owners.items() %}
-        {% set templates = dbt_ingest.with_called_macros(hook) %}
+        {% set templates = dbt_ingest.with_called_macros([hook]) %}
         {% set words = modules.re.findall('\\w+', templates | join(' ') | lower) %}
-        {% do hooks.append({'owner': owner, 'templates': templates, 'words': words}) %}
+        {% set hidden = dbt_ingest.calls_hidden_macro(templates) %}
+        {% do hooks.append({'owner': owner, 'templates': templates, 'words': words, 'hidden': hidden}) %}
     {% endfor %}
     {% do return(hooks) %}
 {% endmacro %}
@@ -43,7 +47,7 @@
 
 {# The owner of one of these `project_hooks` that names `node` and may write its rows, or none. #}
 {% macro writer_of(node, hooks) %}
-    {% for hook in hooks if node.name | lower in hook.words or node.alias | lower in hook.words %}
+    {% for hook in hooks if hook.hidden or node.name | lower in hook.words or node.alias | lower in hook.words %}
         {% for statement in dbt_ingest.hook_statements(hook.templates) %}
             {% set table = dbt_ingest.written_table(statement) %}
             {% if not table or dbt_ingest.may_be_table_of(node, table) %}
@@ -55,38 +59,8 @@
 {% endmacro %}
 
 
-{% macro hook_templates(node) %}
-    {% if node.resource_type == 'operation' %}
-        {% do return([node.raw_code]) %}
-    {% endif %}
-    {% set hooks = node.config.get('pre-hook', []) + node.config.get('post-hook', []) %}
-    {% do return(hooks | map(attribute='sql') | list) %}
-{% endmacro %}
-
-
-{# The unqualified name of the one table that a statement writes, or none if that is not plain to see. #}
-{% macro written_table(statement) %}
-    {% set verbs = [
-        'insert( or \\w+)? into', 'insert overwrite( table)?', 'update( only)?', 'delete from( only)?', 'merge into',
-        'truncate( table)?', 'create( or replace)?( temp| temporary)? (table|view)( if not exists)?'
-    ] %}
-    {% set pattern = '(' ~ verbs | join('|') ~ ') ([\\w-]+\\.)*(?P<table>\\w+)(?=$|[ (])(?! ,)' %}
-    {% set found = modules.re.match(pattern, statement) %}
-    {% if not found %}
-        {% do return(none) %}
-    {% endif %}
-    {% do return(found.group('table')) %}
-{% endmacro %}
-
-
 {# Whether the name `table` is the node's, that of a version behind it, or one that Jinja fills in. #}
 {% macro may_be_table_of(node, table) %}
     {% set name = modules.re.sub('__v\\d+$', '', table) %}
     {% do return(name in (node.name | lower, node.alias | lower) or '__value' in name) %}
-{% endmacro %}
-
-
-{% macro only_appends(statement) %}
-    {% set found = modules.re.match('(?:insert into|create table if not exists) [\\w.-]+(.*)', statement) %}
-    {% do return(found is not none and dbt_ingest.only_reads(found.group(1))) %}
 {% endmacro %}

@@ -6,10 +6,7 @@
 {% macro derived_code(inputs) %}
     {% set views = [] %}
     {% for node in inputs.views %}
-        {% set relation = dbt_ingest.find_relation(dbt_ingest.input_relation(node)) %}
-        {% set definition = relation and relation.is_view and dbt_ingest.view_definition(relation) %}
-        {# An engine may show a view's definition only to its owner. #}
-        {% do views.append(definition or node.raw_code) %}
+        {% do views.append(dbt_ingest.view_code(node)) %}
     {% endfor %}
 
     {% set functions = [] %}
@@ -29,25 +26,56 @@
         {% do words.append(dbt_ingest.bare_sql(piece)) %}
     {% endfor %}
     {% do return({
-        'views': views, 'functions': functions, 'unknown': unknown,
-        'text': pieces | join('\n;\n'), 'words': words | join(' ; ')
+        'views': views,
+        'functions': functions,
+        'unknown': unknown,
+        'text': pieces | join('\n;\n'),
+        'words': words | join(' ; ')
     }) %}
 {% endmacro %}
 
 
-{# A fingerprint of all that decides the model's rows, other than its parents' rows. #}
-{% macro derived_basis(spec, facts, code) %}
-    {% set settings = spec.settings %}
+{% macro view_code(node) %}
+    {% set relation = dbt_ingest.find_relation(dbt_ingest.input_relation(node)) %}
+    {% if not (relation and relation.is_view) %}
+        {% do return(node.raw_code) %}
+    {% endif %}
+    {# An engine may show a view's definition only to its owner. #}
+    {% do return(dbt_ingest.view_definition(relation) or node.raw_code) %}
+{% endmacro %}
+
+
+{# All that decides the model's rows, other than its parents' rows. The state keeps its fingerprint as `basis`. #}
+{% macro basis_parts(spec, facts, code) %}
+    {% set contract_types = false %}
+    {% if spec.contract %}
+        {% set contract_types = model.columns.values() | map(attribute='data_type') | list %}
+    {% endif %}
     {% set parts = [
-        facts.sql,
+        facts.sql | trim,
         facts.model_columns | map(attribute='signature') | list,
         config.get('sql_header'),
-        settings.follows,
-        settings.expect,
-        settings.on_violation,
-        spec.contract and model.columns.values() | map(attribute='data_type') | list
+        spec.settings.follows,
+        spec.settings.expect,
+        spec.settings.on_violation,
+        contract_types
     ] %}
     {# A pre-hook may set what the SELECT depends on, such as the time zone. #}
     {% set hooks = pre_hooks | map(attribute='sql') | list %}
-    {% do return(local_md5(tojson(parts + code.views + code.functions + hooks, sort_keys=true))[:16]) %}
+    {% do return(parts + code.views + code.functions + hooks) %}
+{% endmacro %}
+
+
+{% macro has_same_basis(facts, parts) %}
+    {% if facts.prior.basis == dbt_ingest.fingerprint(parts) %}
+        {% do return(true) %}
+    {% endif %}
+    {# Release 0.2.0 hashed them as JSON. Only the model can give them, so `read_state` cannot renew that. #}
+    {% for text in [facts.sql, facts.sql.rstrip()] %}
+        {% set json = tojson([text] + parts[1:], sort_keys=true) %}
+        {% if facts.prior.basis == local_md5(json)[:16] %}
+            {% do return(true) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(false) %}
 {% endmacro %}

@@ -7,16 +7,23 @@
         {% do return(none) %}
     {% endif %}
     {% for id in model.depends_on.nodes if id in graph.nodes %}
-        {% set node = graph.nodes[id] %}
-        {% if node.config.get('on_schema_change') == 'sync_all_columns' %}
-            {% set names = dbt_ingest.mentioned_names(model.compiled_code) %}
-            {% for name in dbt_ingest.newly_dropped_columns(spec, node) if name in names %}
-                {% if not dbt_ingest.another_input_has(node, name) %}
-                    {% do dbt_ingest.fail(spec.name, 'UNNAMED', 'it reads a column that is gone from ' ~ node.name ~ ': "' ~ name
-                        ~ '". Select that column there again, or take it out of this model. If the name means'
-                        ~ ' something else here, run with --full-refresh.') %}
-                {% endif %}
-            {% endfor %}
+        {% set parent = graph.nodes[id] %}
+        {% if parent.config.get('on_schema_change') == 'sync_all_columns' %}
+            {% do dbt_ingest.refuse_columns_lost_by(spec, parent) %}
+        {% endif %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro refuse_columns_lost_by(spec, parent) %}
+    {% set mentioned = dbt_ingest.mentioned_names(model.compiled_code) %}
+    {% for name in dbt_ingest.newly_dropped_columns(spec, parent) %}
+        {% if name in mentioned and not dbt_ingest.another_input_has(parent, name) %}
+            {% set message -%}
+                it reads a column that is gone from {{ parent.name }}: "{{ name }}". Select that column there again, or
+                take it out of this model. If the name means something else here, run with --full-refresh.
+            {%- endset %}
+            {% do dbt_ingest.fail(spec.name, 'lost_column', message) %}
         {% endif %}
     {% endfor %}
 {% endmacro %}
@@ -49,9 +56,4 @@
         {% endif %}
     {% endfor %}
     {% do return(false) %}
-{% endmacro %}
-
-
-{% macro input_columns(relation) %}
-    {% do return(dbt_ingest.relation_columns(dbt_ingest.all_rows(relation) ~ ' as __input')) %}
 {% endmacro %}

@@ -10,7 +10,8 @@
     {# A source may itself be files, and then `follows` has said what to do about it. #}
     {% set has_source = 'source' in inputs.tables | map(attribute='resource_type') %}
     {% for item in dbt_ingest.from_items(words) if item.name not in known %}
-        {% if item.name == "''" or (item.is_call and modules.re.fullmatch('read_\\w+|\\w+_scan', item.name)) %}
+        {% set calls_reader = item.is_call and modules.re.search('^(?:read_\\w+|\\w+_scan)$', item.name) %}
+        {% if calls_reader or item.name == "''" %}
             {% if not has_source %}
                 {% do return('files') %}
             {% endif %}
@@ -45,7 +46,7 @@
     {% set functions = ['extract', 'trim', 'substring', 'substr', 'overlay'] %}
     {% set words = modules.re.sub('\\bis (not )?distinct from\\b|\\brows from\\b', 'is', words) %}
     {% set words = modules.re.sub('(?<=[ ,(])(lateral|only) (?!view )', '', words) %}
-    {% set tokens = [''] + modules.re.findall("''|[\\w$.-]+|[][(){},;]", words) + [''] %}
+    {% set tokens = [''] + modules.re.findall("''|[\\w$.-]+|[\\]\\[(){},;]", words) | list + [''] %}
 
     {# For each open bracket, the clause that it has reached, or else the word before it. #}
     {% set clauses = [''] %}

@@ -2,15 +2,21 @@
 {% macro unseen_change(spec, inputs, code) %}
     {% if inputs.unfollowed %}
         {% set name = dbt_ingest.dataset_name(inputs.unfollowed[0]) %}
-        {% do dbt_ingest.warn(spec.name, 'it reads ' ~ name ~ ' without following it, so each load rebuilds it. Add it'
-            ~ ' to follows, or give it false there to let its changes wait for the next rebuild.') %}
+        {% set message -%}
+            it reads {{ name }} without following it, so each load rebuilds it. Add it to follows, or give it false
+            there to let its changes wait for the next rebuild.
+        {%- endset %}
+        {% do dbt_ingest.warn(spec.name, message) %}
         {% do return('it reads ' ~ name ~ ' without following it') %}
     {% endif %}
 
     {% set clock = dbt_ingest.clock_in(code, spec.settings.expect) %}
     {% if clock %}
-        {% do dbt_ingest.warn(spec.name, 'its SQL has ' ~ clock ~ ', whose value changes while no parent does, so each'
-            ~ ' load rebuilds it. To avoid that, move it to a view on this model.') %}
+        {% set message -%}
+            its SQL has {{ clock }}, whose value changes while no parent does, so each load rebuilds it. To avoid that,
+            move it to a view on this model.
+        {%- endset %}
+        {% do dbt_ingest.warn(spec.name, message) %}
         {% do return('its SQL has ' ~ clock) %}
     {% endif %}
 
@@ -20,7 +26,11 @@
     {% elif code.unknown %}
         {% do return('the function ' ~ code.unknown[0] ~ ' may give other results than before') %}
     {% endif %}
+    {% do return(dbt_ingest.change_by_hook(inputs)) %}
+{% endmacro %}
 
+
+{% macro change_by_hook(inputs) %}
     {% set hooks = dbt_ingest.project_hooks() %}
     {% set parents = inputs.parents | map(attribute='node') | list %}
     {# A write to a view may reach its table. #}

@@ -324,21 +324,6 @@ def test_side_tables_and_scratch_tables_are_closed_under_a_policy(project):
     assert "a policy hides 1 row" in project.run("run", "--select", "m", ok=False)["m"].message
 
 
-def test_writes_to_a_ledger_keep_within_the_rate_limit(project):
-    appends = """
-        {% set cursor = dbt_ingest.open_ledger('m', this) %}
-        {% for _ in range(27) %}
-            {% do dbt_ingest.append_entry(cursor, {'status': 'marked'}) %}
-        {% endfor %}
-    """
-    project.write("macros/appends.sql", "{% macro appends() %}" + appends + "{% endmacro %}")
-    hook = "{{ appends() if execute }}"
-    project.model("m", "select 1 as id", materialized="full_load", pre_hook=hook)
-    project.database.limit_writes()
-    project.run("run", "--select", "m")
-    assert len(project.rows("_ingest_ledger", "entry_id")) == 27 + 2
-
-
 def test_a_query_of_over_a_megabyte_is_refused(project):
     project.model("m", "select '{{ 'x' * 1100000 }}' as v", materialized="table")
     assert "query is too large" in project.run("run", "--select", "m", ok=False)["m"].message
@@ -350,6 +335,7 @@ def test_eight_threads_share_one_ledger(project):
     names = [f"m{number}" for number in range(8)]
     for name in names:
         project.model(name, "select * from {src}", **trio.config("inc"))
+    project.database.limit_writes()
     project.run("run", "--select", *names)
     entries = project.rows("_ingest_ledger", "dataset, entry_id, status")
     assert entries == [(n, *entry) for n in names for entry in [(1, "started"), (2, "committed")]]

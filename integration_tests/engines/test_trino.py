@@ -4,10 +4,8 @@ import re
 import time
 from datetime import datetime
 from pathlib import Path
-from unittest import mock
 
 import pytest
-from dbt.adapters.sql import SQLConnectionManager
 
 from faults import stories
 from faults.statements import fail_after_statements
@@ -149,30 +147,16 @@ def test_the_scratch_tables_of_a_killed_load_are_dropped(project):
     assert set(project.relations()) == {"inc", "_ingest_ledger"}
 
 
-@pytest.mark.parametrize("threads", ["2", "8"])
-def test_threads_take_turns_at_one_ledger(project, threads):
-    names = [f"m{number}" for number in range(8)]
-    for number, name in enumerate(names):
+def test_an_old_trino_refuses_threads_that_would_share_a_ledger(project):
+    for number, name in enumerate(["a", "b"]):
         project.model(name, f"select {number} as id", materialized="full_load")
-    add_query, writing, crowds = SQLConnectionManager.add_query, [], []
+    refused = project.run("run", "-s", "a", "b", "--threads", "2", ok=False)
+    assert "Run with --threads 1" in refused.log
+    assert not project.relations()
 
-    def watch(manager, sql, *args, **kwargs):
-        if not re.search(r'insert into \S+"_ingest_ledger"', sql):
-            return add_query(manager, sql, *args, **kwargs)
-        writing.append(sql)
-        crowds.append(len(writing))
-        try:
-            return add_query(manager, sql, *args, **kwargs)
-        finally:
-            writing.remove(sql)
-
-    with mock.patch.object(SQLConnectionManager, "add_query", watch):
-        project.run("run", "-s", *names, "--threads", threads)
-    assert crowds == [1] * 16
-    assert project.rows("_ingest_ledger", "dataset, status") == [
-        (name, status) for name in names for status in ("committed", "started")
-    ]
-    assert [project.rows(name) for name in names] == [[(number,)] for number in range(8)]
+    project.run("run", "-s", "a", "--threads", "2")
+    project.run("run", "-s", "a", "b", "--threads", "1")
+    assert [project.rows("a"), project.rows("b")] == [[(0,)], [(1,)]]
 
 
 def test_a_load_that_fails_after_any_write_heals(new_project):

@@ -47,5 +47,5 @@ def test_postgres_as_an_experimental_adapter_is_sent_to_dbt_1(project, monkeypat
     """dbt's refusal offers this variable. Nothing would begin a transaction, or hold a lock."""
     monkeypatch.setenv("DBT_ALLOW_EXPERIMENTAL_ADAPTERS", "true")
     error = parse(project, "postgres", ok=False).error
-    assert "postgres" in error.lower()
+    assert "PostgreSQL" in error
     assert "dbt 1" in error

@@ -78,7 +78,7 @@
 
     {% if column.family == 'date' %}
         {% set days = (seconds + 86399) // 86400 %}
-        {% do return((dbt_ingest.engine().get('days') or '%d') % days) %}
+        {% do return(dbt_ingest.days_sql(days | int)) %}
     {% elif seconds is none %}
         {% do return(lookback | string) %}
     {% endif %}

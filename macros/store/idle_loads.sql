@@ -40,7 +40,7 @@
             insert into {{ group.ledger }} ({{ dbt_ingest.ledger_columns() | join(', ') }})
             {{ dbt_ingest.unrecorded_entries_sql(group.ledger, group.rows) }}
         {%- endset %}
-        {% do dbt_ingest.write_to_ledger(group.ledger, sql) %}
+        {% do dbt_ingest.run_sql(sql) %}
         {% do adapter.commit() %}
     {% endfor %}
 {% endmacro %}

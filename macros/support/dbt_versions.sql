@@ -22,17 +22,34 @@
 {% endmacro %}
 
 
-{# Without a transaction, PostgreSQL's locks would be void. #}
 {% macro require_supported_dbt(name) %}
+    {% do dbt_ingest.refuse_dbt2_without_adapter(name) %}
     {% if not dbt_ingest.is_dbt2() %}
         {% do dbt_ingest.require_adapter_version(name) %}
-    {% elif adapter.type() in ('postgres', 'trino') %}
+    {% endif %}
+{% endmacro %}
+
+
+{# dbt 2 would begin no transaction, so PostgreSQL's locks would be void. It is safe to call while dbt parses. #}
+{% macro refuse_dbt2_without_adapter(name) %}
+    {% set engine_name = {'postgres': 'PostgreSQL', 'trino': 'Trino'}.get(adapter.type()) %}
+    {% if engine_name and dbt_ingest.is_dbt2() %}
         {% set message -%}
-            dbt 2 has no supported {{ adapter.type() }} adapter, and a load could not keep its guarantees there.
+            dbt 2 has no supported adapter for {{ engine_name }}, and a load could not keep its guarantees there.
             Run this project with dbt 1, which is the package dbt-core below 2.0.
         {%- endset %}
         {% do dbt_ingest.fail(name, 'needs_dbt_1', message) %}
     {% endif %}
+{% endmacro %}
+
+
+{# The ids of the macros that a project's or another package's macro calls. dbt 2 does not tell. #}
+{% macro called_macro_ids(id) %}
+    {% set package, _, name = id.removeprefix('macro.').partition('.') %}
+    {% if dbt_ingest.is_dbt2() or package in ('dbt', 'dbt_ingest') or name not in context.get(package, {}) %}
+        {% do return([]) %}
+    {% endif %}
+    {% do return(context[package][name].macro.depends_on.macros) %}
 {% endmacro %}
 
 

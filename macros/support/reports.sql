@@ -9,22 +9,35 @@
 
 {# Rows, each a list, as aligned text under `headings`. None shows as a dash. #}
 {% macro text_table(headings, rows) %}
-    {% set cells, widths, lines = [headings], [], [] %}
+    {% set table = [headings] %}
     {% for row in rows %}
-        {% do cells.append([]) %}
-        {% for value in row %}
-            {% do cells[-1].append('-' if value is none else value | string) %}
-        {% endfor %}
+        {% do table.append(dbt_ingest.text_cells(row)) %}
     {% endfor %}
-    {% for column in zip(*cells) %}
+    {% set widths = [] %}
+    {% for column in zip(*table) %}
         {% do widths.append(column | map('length') | max) %}
     {% endfor %}
-    {% for row in cells %}
+
+    {% set lines = [] %}
+    {% for cells in table %}
         {% set padded = [] %}
-        {% for cell, width in zip(row, widths) %}
-            {% do padded.append(cell.ljust(width)) %}
+        {% for cell, width in zip(cells, widths) %}
+            {% do padded.append(cell ~ ' ' * (width - cell | length)) %}
         {% endfor %}
-        {% do lines.append((padded | join('  ')).rstrip()) %}
+        {% do lines.append('  '.join(padded).rstrip()) %}
     {% endfor %}
-    {% do return(lines | join('\n')) %}
+    {% do return('\n'.join(lines)) %}
+{% endmacro %}
+
+
+{% macro text_cells(row) %}
+    {% set cells = [] %}
+    {% for value in row %}
+        {% if value is none %}
+            {% do cells.append('-') %}
+        {% else %}
+            {% do cells.append(value | string) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(cells) %}
 {% endmacro %}

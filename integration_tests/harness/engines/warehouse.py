@@ -13,9 +13,11 @@ QUICK_CASES = (
 # No transactions, upper-case names, literal bounds, and the default survey and MERGE.
 DIALECT = """
 {% macro duckdb__ingest_engine() %}
+    {% set own = dbt_ingest.duckdb__ingest_engine() %}
     {% do return(dict(
         dbt_ingest.default__ingest_engine(), adapter='duckdb', transactions=false, qualify=true,
-        checksums=true, distributed=true, upper_case=true, text_type='VARCHAR', double_type='DOUBLE'
+        checksums=true, distributed=true, upper_case=true, text_type='VARCHAR', double_type='DOUBLE',
+        empty_file=own.empty_file, relation_listing=own.relation_listing
     )) %}
 {% endmacro %}
 

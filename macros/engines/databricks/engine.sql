@@ -3,15 +3,18 @@
     option, as a SQL warehouse takes few. Unity Catalog has no managed Parquet tables, and DROP has no PURGE.
 #}
 {% macro databricks__ingest_engine() %}
-    {% do return(dict(
-        dbt_ingest.spark__ingest_engine(),
-        adapter='databricks',
-        qualify=true,
-        purges=false,
-        scratch_format="delta tblproperties ('delta.columnMapping.mode' = 'name',"
-            " 'delta.autoOptimize.autoCompact' = 'false')",
-        purge='drop table if exists %s'
-    )) %}
+    {% set scratch_format -%}
+        delta tblproperties ('delta.columnMapping.mode' = 'name', 'delta.autoOptimize.autoCompact' = 'false')
+    {%- endset %}
+    {% set engine = dbt_ingest.spark__ingest_engine() %}
+    {% do engine.update({
+        'adapter': 'databricks',
+        'qualify': true,
+        'scratch_format': scratch_format,
+        'purge': 'drop table if exists %s',
+        'purges': false
+    }) %}
+    {% do return(engine) %}
 {% endmacro %}
 
 
@@ -19,17 +22,30 @@
     {% do dbt_ingest.spark__ingest_check_engine_config(spec) %}
     {% set existing = load_cached_relation(spec.target) %}
     {% if existing and not (existing.is_table or existing.is_view) %}
-        {% do dbt_ingest.fail(spec.name, 'UNNAMED', 'a %s has its name, which a load can neither write to nor replace. Drop it.'
-            % existing.type | replace('_', ' ')) %}
-    {% elif 'iceberg' in (config.get('file_format'), adapter.build_catalog_relation(config.model).table_format) %}
-        {% do dbt_ingest.fail(spec.name, 'UNNAMED', 'dbt-databricks builds Iceberg tables for its own materializations only. Leave'
-            ' out table_format and file_format. For Iceberg readers, turn on UniForm in tblproperties.') %}
-    {% elif column_mask_exists() %}
-        {% do dbt_ingest.fail(spec.name, 'UNNAMED', 'a column has a column_mask, which %s would not apply. Mask the column in a'
-            ' model that reads this one.' % spec.materialization) %}
+        {% set message -%}
+            a {{ existing.type | replace('_', ' ') }} has its name, which a load can neither write to nor replace.
+            Drop it.
+        {%- endset %}
+        {% do dbt_ingest.fail(spec.name, 'name_taken', message) %}
     {% endif %}
+    {% if 'iceberg' in (config.get('file_format'), adapter.build_catalog_relation(config.model).table_format) %}
+        {% set message -%}
+            dbt-databricks builds Iceberg tables for its own materializations only. Leave out table_format and
+            file_format. For Iceberg readers, turn on UniForm in tblproperties.
+        {%- endset %}
+        {% do dbt_ingest.fail(spec.name, 'unsupported_format', message) %}
+    {% endif %}
+    {% if column_mask_exists() %}
+        {% set message -%}
+            a column has a column_mask, which {{ spec.materialization }} would not apply. Mask the column in a model
+            that reads this one.
+        {%- endset %}
+        {% do dbt_ingest.fail(spec.name, 'column_mask', message) %}
+    {% endif %}
+
     {% do dbt_ingest.close_side_tables(spec.name, spec.target) %}
-    {% if existing and existing.is_table and row_filter_exists() and not (spec.trial or 'keep_versions' in spec.settings) %}
+    {% set writes_in_place = existing and existing.is_table and 'keep_versions' not in spec.settings %}
+    {% if writes_in_place and not spec.trial and row_filter_exists() %}
         {% do dbt_ingest.after_load(dbt_ingest.write_step(dbt_ingest.databricks_set_row_filter, existing)) %}
     {% endif %}
 {% endmacro %}

@@ -3,19 +3,15 @@
     table and view, in lower case. None where the engine has no catalog to query.
 #}
 {% macro relation_listing_sql() %}
-    {% do return(adapter.dispatch('ingest_relation_listing_sql', 'dbt_ingest')()) %}
-{% endmacro %}
-
-{% macro default__ingest_relation_listing_sql() %}
-    {% do return(none) %}
+    {% do return(dbt_ingest.engine().relation_listing) %}
 {% endmacro %}
 
 
 {# The statement that writes an empty file, or none where the engine cannot. #}
 {% macro empty_file_sql(path) %}
-    {% do return(adapter.dispatch('ingest_empty_file_sql', 'dbt_ingest')(path)) %}
-{% endmacro %}
-
-{% macro default__ingest_empty_file_sql(path) %}
-    {% do return(none) %}
+    {% set template = dbt_ingest.engine().empty_file %}
+    {% if not template %}
+        {% do return(none) %}
+    {% endif %}
+    {% do return(dbt_ingest.from_template(template, {'path': dbt_ingest.literal(path)})) %}
 {% endmacro %}

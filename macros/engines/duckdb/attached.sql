@@ -14,9 +14,14 @@
     {% for source in dbt_ingest.upstream_relations() if source.database in attached %}
         {% for column in dbt_ingest.duckdb_unsized_numerics(source) if takes_all or column | lower in names %}
             {% if dbt_ingest.duckdb_rounds_numeric(source, column) %}
-                {% do dbt_ingest.guard(spec, 'UNNAMED', 'DuckDB reads the numeric "' ~ column ~ '" of ' ~ source ~ ' as a DOUBLE,'
-                    ~ ' which cannot hold all of its values.', 'Read it through a view on the server that casts it to'
-                    ~ ' text, or to a numeric of at most 38 digits.') %}
+                {% set problem -%}
+                    DuckDB reads the numeric "{{ column }}" of {{ source }} as a DOUBLE, which cannot hold all of its
+                    values.
+                {%- endset %}
+                {% set fix -%}
+                    Read it through a view on the server that casts it to text, or to a numeric of at most 38 digits.
+                {%- endset %}
+                {% do dbt_ingest.guard(spec, 'rounded_numeric', problem, fix) %}
             {% endif %}
         {% endfor %}
     {% endfor %}
@@ -46,6 +51,8 @@
 
 
 {% macro duckdb_ask_postgres(source, sql) %}
-    {% set arguments = dbt_ingest.literal(source.database) ~ ', ' ~ dbt_ingest.literal(sql) %}
-    {% do return(dbt_ingest.fetch_rows('select * from postgres_query(' ~ arguments ~ ')')) %}
+    {% set query -%}
+        select * from postgres_query({{ dbt_ingest.literal(source.database) }}, {{ dbt_ingest.literal(sql) }})
+    {%- endset %}
+    {% do return(dbt_ingest.fetch_rows(query)) %}
 {% endmacro %}

@@ -17,11 +17,16 @@
 
 {# A sort key holds what sorts, so it takes 0 for -0 and an enum's label for its position. #}
 {% macro duckdb_hashed_values(column) %}
-    {% set text = 'cast(' ~ column.quoted ~ ' as varchar) collate "binary"' %}
+    {% set text -%}
+        cast({{ column.quoted }} as varchar) collate "binary"
+    {%- endset %}
     {% if column.family in ('integer', 'decimal', 'date', 'timestamp', 'timestamptz') %}
         {% do return([column.quoted]) %}
     {% elif column.family == 'float' %}
-        {% do return([column.quoted, 'signbit(' ~ column.quoted ~ ')']) %}
+        {% set sign -%}
+            signbit({{ column.quoted }})
+        {%- endset %}
+        {% do return([column.quoted, sign]) %}
     {% elif 'UNION(' in column.type or 'VARIANT' in column.type %}
         {# Their text does not say whether they hold the number 1 or the text '1'. #}
         {% do return([column.quoted, text]) %}

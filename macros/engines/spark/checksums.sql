@@ -15,7 +15,7 @@
         {%- else %}
         to_json(named_struct('v', {{ column.quoted }}),
             map('timestampFormat', '{{ time }}', 'timestampNTZFormat', '{{ time }}', 'timeZone', 'UTC'))
-        {%- endif %}, {{ column.quoted }} is null{{ ',' if not loop.last }}
+        {%- endif %}, {{ column.quoted }} is null{% if not loop.last %},{% endif %}
         {%- endfor %}
     )
 {%- endmacro %}

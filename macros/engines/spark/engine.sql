@@ -1,57 +1,76 @@
-{# QUALIFY needs Spark 4.2, and the subquery that stands in for it has the same plan. #}
+{#
+    QUALIFY needs Spark 4.2, and the subquery that stands in for it has the same plan. An interval literal would count
+    whole days in the session's zone, and the dateadd of dbt-spark drops fractions of a second.
+#}
 {% macro spark__ingest_engine() %}
-    {% do return(dict(
-        dbt_ingest.default__ingest_engine(),
-        adapter='spark',
-        checksums=true,
-        transactions=false,
-        distributed=true,
-        purges=true,
-        shared_scratch=true,
-        unlisted_views=true,
-        text_type='string',
-        integer_type='int',
-        timestamp_type='timestamp_ntz',
-        timestamptz_type='timestamp',
-        double_type='double',
-        max_name_length=128,
-        scratch_format='parquet',
-        purge='drop table if exists %s purge'
-    )) %}
+    {# LAG takes only a constant. The struct keeps a NULL value from being skipped. #}
+    {% set earlier_value -%}
+        (last(case when {distance} = 0 then named_struct('value', {value}) end, true)
+            over ({window} rows unbounded preceding)).value
+    {%- endset %}
+    {% do return(dbt_ingest.new_engine({
+        'adapter': 'spark',
+        'transactions': false,
+        'checksums': true,
+        'distributed': true,
+        'shared_scratch': true,
+        'scratch_format': 'parquet',
+        'purges': true,
+        'purge': 'drop table if exists %s purge',
+        'unlisted_views': true,
+        'max_name_length': 128,
+        'text_type': 'string',
+        'integer_type': 'int',
+        'timestamp_type': 'timestamp_ntz',
+        'timestamptz_type': 'timestamp',
+        'double_type': 'double',
+        'seconds': 'make_interval(0, 0, 0, 0, 0, 0, {number})',
+        'dateadd': 'timestampadd({unit}, cast({number} as int), {value})',
+        'earlier_value': earlier_value
+    })) %}
 {% endmacro %}
 
 
 {% macro spark__ingest_check_engine_config(spec) %}
     {% set file_format = config.get('file_format') or 'delta' %}
     {% if file_format not in ('delta', 'iceberg') and 'keep_versions' not in spec.settings %}
-        {% do dbt_ingest.fail(spec.name, 'UNNAMED', 'file_format is %s, and %s needs a MERGE to change a table in one step.'
-            ' Set file_format: delta or iceberg.' % (file_format, spec.materialization)) %}
+        {% set message -%}
+            file_format is {{ file_format }}, and {{ spec.materialization }} needs a MERGE to change a table in one
+            step. Set file_format: delta or iceberg.
+        {%- endset %}
+        {% do dbt_ingest.fail(spec.name, 'unsupported_format', message) %}
     {% endif %}
 {% endmacro %}
 
 
 {% macro spark__ingest_source_snapshot(spec) %}
     {% set versions = [] %}
-    {% for upstream in dbt_ingest.upstream_relations() %}
-        {% set found = load_cached_relation(upstream) %}
-        {% set sql = found and found.is_table and {
-            'delta': 'describe history %s limit 1',
-            'iceberg': "select cast(snapshot_id as string) as version from %s.refs where name = 'main'"
-        }.get(dbt_ingest.spark_table_format(found)) %}
-        {% set newest = sql and dbt_ingest.fetch_row(sql % upstream) %}
+    {% for source in dbt_ingest.upstream_relations() %}
+        {% set newest = dbt_ingest.spark_newest_version(source) %}
         {% if newest %}
-            {% do versions.append(upstream ~ '@' ~ newest.version) %}
+            {% do versions.append(source ~ '@' ~ newest.version) %}
         {% endif %}
     {% endfor %}
     {% do return(versions | join(', ') or none) %}
 {% endmacro %}
 
 
-{# Spark's plain timestamp is an instant. #}
-{% macro spark__ingest_type_facts(type) %}
-    {% if type == 'timestamp' %}
-        {% do return({'type': type, 'family': 'timestamptz', 'precision': 6}) %}
+{# A row with the `version` of a Delta or Iceberg table, or none. #}
+{% macro spark_newest_version(relation) %}
+    {% set table = load_cached_relation(relation) %}
+    {% if not (table and table.is_table) %}
+        {% do return(none) %}
     {% endif %}
-    {% do return(dict(dbt_ingest.default__ingest_type_facts(type.partition(' collate ')[0]), type=type)
-        if type.startswith('string collate ') else dbt_ingest.default__ingest_type_facts(type)) %}
+    {% set format = dbt_ingest.spark_table_format(table) %}
+    {% if format not in ('delta', 'iceberg') %}
+        {% do return(none) %}
+    {% endif %}
+    {% set sql -%}
+        {% if format == 'delta' -%}
+            describe history {{ relation }} limit 1
+        {%- else -%}
+            select cast(snapshot_id as string) as version from {{ relation }}.refs where name = 'main'
+        {%- endif %}
+    {%- endset %}
+    {% do return(dbt_ingest.fetch_row(sql)) %}
 {% endmacro %}

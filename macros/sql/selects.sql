@@ -97,6 +97,6 @@
 {%- endmacro %}
 
 
-{% macro select_all_sql(relation) -%}
+{% macro whole_table_sql(relation) -%}
     select * from {{ relation }}
 {%- endmacro %}

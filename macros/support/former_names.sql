@@ -1,7 +1,10 @@
 {# The setting `renamed_columns`, or stored pairs, as [old, new] pairs of column ids. #}
 {% macro rename_entries(renames) %}
+    {% if renames is mapping %}
+        {% set renames = renames.items() %}
+    {% endif %}
     {% set entries = [] %}
-    {% for old, new in (renames.items() if renames is mapping else renames) %}
+    {% for old, new in renames %}
         {% set entry = [old | lower | trim('"`'), new | lower | trim('"`')] %}
         {% if entry[0] != entry[1] %}
             {% do entries.append(entry) %}
@@ -23,7 +26,7 @@
     {% set kept = [] %}
     {% for old, new in renames %}
         {% set following = renames[loop.index:] %}
-        {% if old not in following | map('first') and new not in following | map('last') %}
+        {% if old not in following | map('first') | list and new not in following | map('last') | list %}
             {% do kept.append([old, new]) %}
         {% endif %}
     {% endfor %}
@@ -35,25 +38,29 @@
 {% macro names_of(name, renames) %}
     {% set names = [name] %}
     {% for _ in renames %}
-        {% for old, new in renames if new == names[-1] and old not in names %}
-            {% do names.append(old) %}
+        {% for old, new in renames %}
+            {% if new == names[-1] and old not in names %}
+                {% do names.append(old) %}
+            {% endif %}
         {% endfor %}
     {% endfor %}
     {% do return(names) %}
 {% endmacro %}
 
 
-{# For each column of which `names` has several names, those, newest first. #}
+{# For each column that goes by several of the `names`, a line of those, newest first. #}
 {% macro name_lines(renames, names) %}
-    {% set lines = [] %}
-    {% for old, new in renames | reverse if new in names %}
-        {% set line = dbt_ingest.names_of(new, renames) | select('in', names) | list %}
-        {% if new not in lines | sum(start=[]) %}
-            {% for shorter in lines | selectattr(0, 'in', line) | list %}
-                {% do lines.remove(shorter) %}
-            {% endfor %}
-            {% do lines.append(line) %}
+    {% set found = namespace(lines=[]) %}
+    {% for _, new in renames | reverse %}
+        {% if new in names and new not in dbt_ingest.flattened(found.lines) %}
+            {% set line = dbt_ingest.names_of(new, renames) | select('in', names) | list %}
+            {# A line that starts at one of these names is the end of this one. #}
+            {% set found.lines = found.lines | rejectattr(0, 'in', line) | list + [line] %}
         {% endif %}
     {% endfor %}
-    {% do return(lines | selectattr(1) | list) %}
+    {% set lines = [] %}
+    {% for line in found.lines if line | length > 1 %}
+        {% do lines.append(line) %}
+    {% endfor %}
+    {% do return(lines) %}
 {% endmacro %}

@@ -40,7 +40,7 @@
     {# The meta columns always change, which is no reason to fail. #}
     {% set syncs = spec.settings.on_schema_change == 'sync_all_columns' %}
     {% set policy = 'sync_all_columns' if syncs else 'append_new_columns' %}
-    {% set columns = dbt_ingest.plan_schema_change(dbt_ingest.new_plan({'spec': dict(spec, settings={'on_schema_change': policy}), 'roles': roles}),
+    {% set columns = dbt_ingest.plan_schema_change(dict(spec, settings={'on_schema_change': policy}), roles,
         dict(stored, columns=dbt_ingest.other_columns(stored.columns, meta.values())), roles.outputs).columns %}
     {% set absent = dbt_ingest.other_columns(columns, roles.outputs) %}
     {% set plan = dbt_ingest.plan_keeping(

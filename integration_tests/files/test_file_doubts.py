@@ -38,7 +38,7 @@ DOUBTED = {
     "full_title.csv": ("name,x\nAnn,y\nBob,1\nCy,2\n", "option skip", ["Ann", "Bob", "Cy"]),
     "close_title.csv": ("Staff\nname,amount,note\nAnn,a,b\n", "line 1 might be", ["Ann"]),
     "latin.csv": ("name,amount\r\nZoë,1\n".encode("latin-1"), "option encoding", ["Zoë"]),
-    "total.csv": (TABLE + "Total,3\n", "(Total,3)", ["Ann", "Bob", "Total"]),
+    "total.csv": (TABLE + "Total,3\n", "looks like a total", ["Ann", "Bob", "Total"]),
 }
 
 

@@ -249,7 +249,7 @@ def test_unreadable_files_are_named(project, landing):
         "broken_title.csv": ('"Orders\nMarch"\n' + CLEAN, "line break inside quotes above"),
         "late_header.csv": ("\n" * 60 + CLEAN, "no header in its first 50 lines"),
         "euro.csv": ("Title\nname,€\na,b\nc,d\n".encode("cp1252"), "not valid UTF-8"),
-        "twice.csv": ("id,ID\n1,2\n", "both named"),
+        "twice.csv": ("id,ID\n1,2\n", "two columns of one name"),
         "cut.json": (f"[{RECORD},\n{RECORD[:30]}", "JSON"),
     }
     for number, (name, (content, _)) in enumerate(cases.items()):

@@ -56,6 +56,5 @@ def test_every_macro_is_used():
     text = "".join(file.read_text() for file in users if file.parent.name != "catalog")
     words = re.findall(r"\w+", re.sub(r"{%-? macro \w+", "", text))
     dispatched = {name: re.sub(r"^[a-z]+__(?=ingest_)", "", name) for name in HOMES}
-    # The first release had this hook without ever calling it, and its hooks keep their names.
-    used = {*words, "ingest_json_values_sql"}
+    used = set(words)
     assert [name for name in HOMES if not {name, dispatched[name]} & used] == []

@@ -27,6 +27,7 @@ DECLARATIONS = {
     "rules": "new_rules",
     "comparison": "new_comparison",
     "feed_table": "new_feed_table",
+    "reader": "new_file_reader",
     "mode": "load_mode",
     "state": "state_schema",
     "settings": "setting_catalog",

@@ -72,6 +72,25 @@ def test_a_load_with_nothing_new_makes_two_calls_and_writes_nothing(built, large
     assert [load for load in loads if load[1] == 3] == [(name, 3, 0, True) for name in NAMES]
 
 
+@pytest.mark.only("duckdb", reason="PostgreSQL reads no files")
+def test_a_file_load_with_no_new_file_writes_nothing(project, landing):
+    landing.model("m", options={"types": {"id": "int"}})
+    landing.put("m/a.csv", "id,v\n1,a\nx,b\n")
+    project.run("run", "--select", "m")
+    run = project.run("run", "--select", "m")
+    assert run["m"].message == "FILES +0 -0 from 0 files"
+    sent = "\n".join(calls_of(run["m"]))
+    assert not re.search(r"(?im)^\s*(insert|update|delete|merge|alter)\b", sent)
+    assert len([call for call in run.statements if "insert into" in call]) == 1
+    loads = project.rows("_ingest_ledger", "load_id, rows_applied, is_ready")
+    assert loads[-1] == (2, 0, True)
+
+    landing.put("m/b.csv", "id,v\n2,c\n")
+    assert project.run("run", "--select", "m")["m"].message == "FILES +1 -0 from 1 file"
+    assert project.rows("m", "id") == [(1,), (2,)]
+    assert len(landing.bad_lines("m")) == 1
+
+
 def test_a_load_with_nothing_new_is_ready_within_its_run(built):
     built.run("run", "--select", *NAMES)
     built.sql("update analytics._ingest_ledger set ready_at = timestamp '2020-01-01'")

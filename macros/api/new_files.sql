@@ -6,17 +6,17 @@
     {% if not execute %}
         {% do return('new_files') %}
     {% endif %}
-    {% set arguments = {
-        'glob': glob, 'format': format, 'options': options, 'exclude': exclude, 'require_marker': require_marker
-    } %}
     {% set name = dbt_ingest.dataset_name(model) %}
-    {% set spec = dbt_ingest.file_spec(name, arguments) %}
+    {% set options = dbt_ingest.checked_file_options(name, glob, format, options, exclude, require_marker) %}
     {% if model.resource_type == 'model' and model.config.materialized != 'file_load' %}
-        {% do dbt_ingest.fail(name, 'UNNAMED', 'new_files needs a record of the files that are loaded, and '
-            ~ model.config.materialized ~ " keeps none. Set materialized='file_load'.") %}
+        {% set message -%}
+            new_files needs a record of the files that are loaded, and {{ model.config.materialized }} keeps none.
+            Set materialized='file_load'.
+        {%- endset %}
+        {% do dbt_ingest.fail(name, 'wrong_materialization', message) %}
     {% endif %}
     {% if flags.WHICH == 'show' or model.resource_type == 'unit_test' %}
-        {% do return(dbt_ingest.previewed_files_sql(name, spec)) %}
+        {% do return(dbt_ingest.previewed_files_sql(name, options)) %}
     {% endif %}
-    {% do return(dbt_ingest.marked_files_sql(arguments, spec)) %}
+    {% do return(dbt_ingest.marked_files_sql(options)) %}
 {% endmacro %}

@@ -48,6 +48,7 @@
         'reused_names': ('identity', 'the names that have meant two columns'),
         'files': ('identity', 'the pattern of the files'),
         'file_columns': ('identity', 'the columns that the files have shown'),
+        'lacking': ('identity', 'those of them that some file lacked, of which the user was told'),
         'headings': ('identity', 'the headings that those columns had in the files'),
 
         'row_count': ('cache', 'the size of the table, by which a change from outside is noticed'),

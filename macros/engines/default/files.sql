@@ -1,5 +1,5 @@
 {# What file_load needs of an engine. Which files are read, and what their text means, is decided elsewhere. #}
-{% macro file_reader() %}
+{% macro file_hooks() %}
     {% do return({
         'all_sql': adapter.dispatch('ingest_all_files_sql', 'dbt_ingest'),
         'listing_sql': adapter.dispatch('ingest_listed_files_sql', 'dbt_ingest'),
@@ -27,22 +27,25 @@
 
 
 {# A select of every file's rows that reads no state, for compiled SQL. #}
-{% macro default__ingest_all_files_sql(spec) -%}
-    select {{ dbt_ingest.literal(spec.glob) }} as _ingest_file where false
+{% macro default__ingest_all_files_sql(options) -%}
+    select {{ dbt_ingest.literal(options.glob) }} as _ingest_file where false
 {%- endmacro %}
 
 
 {# The files that match the glob: file, its path `below_root`, size, and a `version` that changes when it does. #}
 {% macro default__ingest_listed_files_sql(reader) %}
-    {% do dbt_ingest.fail(reader.name, 'UNNAMED', 'file_load needs an engine that lists and reads files, and %s does not. Put their'
-        ' rows in a landing table, as COPY does, or in an external table, and read that with incremental_load and replace_by.'
-        ' docs/file_load.md in the package shows how.' % adapter.type()) %}
+    {% set message -%}
+        file_load needs an engine that lists and reads files, and {{ adapter.type() }} does not. Put their rows in a
+        landing table, as COPY does, or in an external table, and read that with incremental_load and replace_by.
+        docs/file_load.md in the package shows how.
+    {%- endset %}
+    {% do dbt_ingest.fail(reader.spec.name, 'unsupported_engine', message) %}
 {% endmacro %}
 
 
 {# The first lines of each file. This default and the next suit a survey that is the lines themselves. #}
 {% macro default__ingest_file_heads_sql(reader, survey) -%}
-    select file, encoding, line, text from {{ survey }} where line <= {{ reader.spec.head_lines }}
+    select file, encoding, line, text from {{ survey }} where line <= {{ reader.options.head_lines }}
 {%- endmacro %}
 
 
@@ -54,13 +57,13 @@
 
 {# What the CSV reader has given a line rather than a position. #}
 {% macro default__ingest_set_aside_records_sql(reader) -%}
-    {{ reader.get('set_aside', []) | join(' union all ') or "select '' as file, 0 as record where false" }}
+    {{ reader.set_aside | join(' union all ') or "select '' as file, 0 as record where false" }}
 {%- endmacro %}
 
 
 {# Whether the CSV reader counts a line with this text as a record. #}
 {% macro default__ingest_is_record_sql(reader, text, width) -%}
-    {%- set comment = reader.spec.passed.get('comment') -%}
+    {%- set comment = reader.options.passed.get('comment') -%}
     {{ text }} <> ''{% if comment %} and substr({{ text }}, 1, 1) <> {{ dbt_ingest.literal(comment) }}{% endif %}
 {%- endmacro %}
 
@@ -74,9 +77,10 @@
 
 
 {% macro stage_file_sql(reader, sql) %}
-    {% do return(adapter.dispatch('ingest_stage_file_sql', 'dbt_ingest')(reader, 'read_' ~ reader.scratch | length, sql)) %}
+    {% set name = 'read_' ~ reader.spec.scratch | length %}
+    {% do return(adapter.dispatch('ingest_stage_file_sql', 'dbt_ingest')(reader, name, sql)) %}
 {% endmacro %}
 
 {% macro default__ingest_stage_file_sql(reader, name, sql) %}
-    {% do return(dbt_ingest.create_scratch(reader, name, sql)) %}
+    {% do return(dbt_ingest.create_scratch(reader.spec, name, sql)) %}
 {% endmacro %}

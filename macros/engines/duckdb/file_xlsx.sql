@@ -3,7 +3,7 @@
     {%- set letters, index = [''] + 'ABCDEFGHIJKLMNOPQRSTUVWXYZ' | list, [width, 702] | min - 1 -%}
     read_xlsx({{ dbt_ingest.duckdb_path_sql(dbt_ingest.literal(file)) }}, header=false, all_varchar={{ not typed }},
         empty_as_varchar=true, range='A{{ first }}:{{ letters[index // 26] }}{{ letters[index % 26 + 1] }}{{ last }}'
-        {{- dbt_ingest.duckdb_options_sql({'sheet': reader.spec.sheet}) }})
+        {{- dbt_ingest.duckdb_options_sql({'sheet': reader.options.sheet}) }})
 {%- endmacro %}
 
 
@@ -15,7 +15,7 @@
         where content[:2] = 'PK'::blob and not regexp_matches(hex(content[-66000:]), '504B0506.{36}')
     {% endcall %}
     {% do dbt_ingest.duckdb_refuse_unopened(reader, 'from ' ~ reader.files.to_read, 'read_xlsx',
-        {'sheet': reader.spec.sheet, 'range': 'A1:A1', 'header': false}) %}
+        {'sheet': reader.options.sheet, 'range': 'A1:A1', 'header': false}) %}
     {% set sql -%}
         select file, '' as encoding, list(text || repeat(chr(9), widest - width) order by line) as head
         from (
@@ -25,14 +25,16 @@
             from ({% for row in dbt_ingest.fetch_rows('from ' ~ reader.files.to_read) %}
                 {{ 'union all' if not loop.first }}
                 select {{ dbt_ingest.literal(row.file) }}, ordinality, [*columns(* exclude ordinality)]
-                from {{ dbt_ingest.duckdb_sheet_sql(reader, row.file, 1, reader.spec.head_lines, 702) }} with ordinality
+                from {{ dbt_ingest.duckdb_sheet_sql(reader, row.file, 1, reader.options.head_lines, 702) }}
+                    with ordinality
             {% endfor %}) as sheets (file, line, cells)
         )
         group by file
         having max(text) <> ''
     {%- endset %}
     {% set survey = dbt_ingest.stage_file_sql(reader, sql) %}
-    {% call dbt_ingest.report_file(reader, 'gives no rows, as its sheet starts blank. See the options sheet and skip.') %}
+    {% set problem = 'gives no rows, as its sheet starts blank. See the options sheet and skip.' %}
+    {% call dbt_ingest.report_file(reader, problem) %}
         from {{ reader.files.to_read }} anti join {{ survey }} using (file)
     {% endcall %}
     {% do return(survey) %}

@@ -1,16 +1,20 @@
 {# The survey is the lines themselves. The text reader hands over their bytes unchecked. #}
 {% macro spark__ingest_survey_files(reader) %}
-    {% set spec = reader.spec %}
-    {% set given = dbt_ingest.spark_encoding(reader) if spec.encoding else none %}
-    {% set view = dbt_ingest.spark_files_view(reader, 'text',
-        dbt_ingest.spark_file_names('select file from ' ~ reader.files.to_read)) %}
-    {% set decoded = 'decode(cast(value as binary), ' ~ dbt_ingest.literal(given or 'ISO-8859-1') ~ ')' %}
+    {% set options = reader.options %}
+    {% set given = none %}
+    {% if options.encoding %}
+        {% set given = dbt_ingest.spark_encoding(reader) %}
+    {% endif %}
+    {% set view = dbt_ingest.spark_files_view(reader, 'text', dbt_ingest.spark_file_names(reader.files.to_read)) %}
+    {% set decoded -%}
+        decode(cast(value as binary), {{ dbt_ingest.literal(given or 'ISO-8859-1') }})
+    {%- endset %}
     {% set sql -%}
         select
             file, encoding, line, octet_length(value) as bytes,
             case when encoding = 'UTF-8' then make_valid_utf8(value) else {{ decoded }} end as text,
             case when if(encoding = 'UTF-8', not is_valid_utf8(value), contains({{ decoded }}, '\uFFFD'))
-                then {{ dbt_ingest.literal(reader.spec.undecodable) }} end as error
+                then {{ dbt_ingest.undecodable_sql(reader.options) }} end as error
         from (
             select
                 file, value,
@@ -38,9 +42,9 @@
             min(if(problem is null, null, line)) as line, min_by(problem, if(problem is null, null, line)) as problem
         from (
             select *, case
-                when bytes > {{ spec.max_line_size }} and not ({{ spec.format == 'json' }} and line = 1
-                    and (ltrim(text) like '[%' or {{ 'true' if spec.records else 'false' }})) then 'long'
-                when {{ spec.format == 'csv' }} and error is not null then 'encoding'
+                when bytes > {{ options.max_line_size }} and not ({{ options.format == 'json' }} and line = 1
+                    and (ltrim(text) like '[%' or {{ 'true' if options.records else 'false' }})) then 'long'
+                when {{ options.format == 'csv' }} and error is not null then 'encoding'
             end as problem
             from {{ survey }}
         )
@@ -53,12 +57,15 @@
 
 {# By default Spark knows few of Java's encodings, and fails on a stray byte without naming its file. #}
 {% macro spark_encoding(reader) %}
-    {% set bare = modules.re.sub('[-_]', '', reader.spec.encoding | lower) %}
+    {% set bare = modules.re.sub('[-_]', '', reader.options.encoding | lower) %}
     {% set known = {'utf8': 'UTF-8', 'utf8sig': 'UTF-8', 'latin1': 'ISO-8859-1', 'iso88591': 'ISO-8859-1'}.get(bare) %}
-    {% set settings = ['spark.sql.legacy.javaCharsets', 'spark.sql.legacy.codingErrorAction'] %}
-    {% for setting in settings if not known and dbt_ingest.fetch_row('set ' ~ setting).value | lower != 'true' %}
-        {% do dbt_ingest.fail(reader.name, 'UNNAMED', 'the encoding %s needs %s. Set both to "true" under server_side_parameters'
-            % (reader.spec.encoding, settings | join(' and ')) ~ ' in profiles.yml.') %}
+    {% set needed = ['spark.sql.legacy.javaCharsets', 'spark.sql.legacy.codingErrorAction'] %}
+    {% for setting in needed if not known and dbt_ingest.fetch_row('set ' ~ setting).value | lower != 'true' %}
+        {% set message -%}
+            the encoding {{ reader.options.encoding }} needs {{ needed | join(' and ') }}.
+            Set both to "true" under server_side_parameters in profiles.yml.
+        {%- endset %}
+        {% do dbt_ingest.fail(reader.spec.name, 'engine_setting', message) %}
     {% endfor %}
-    {% do return(known or reader.spec.encoding) %}
+    {% do return(known or reader.options.encoding) %}
 {% endmacro %}

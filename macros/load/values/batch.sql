@@ -48,7 +48,6 @@
     partition         replace_by: their column
     rows              extracts: a FROM item of the whole extracts
     count             publish: the size of the candidate
-    plan              files: the plan with the columns of bad lines
 #}
 {% macro new_batch(values) %}
     {% set defaults = {
@@ -92,8 +91,7 @@
         'touched': none,
         'partition': [],
         'rows': none,
-        'count': 0,
-        'plan': none
+        'count': 0
     } %}
     {% do return(dict(defaults, **values)) %}
 {% endmacro %}

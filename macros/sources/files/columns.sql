@@ -10,8 +10,11 @@
     {% for heading in headings %}
         {% set name = dbt_ingest.field_name(heading) or 'column_' ~ loop.index %}
         {% if name in names %}
-            {% do dbt_ingest.fail(reader.name, 'UNNAMED', file ~ ' has two columns that are both named "' ~ name ~ '". Rename one'
-                ~ (', or name all with the option names.' if reader.spec.format in ('csv', 'xlsx') else '.')) %}
+            {% set message -%}
+                {{ file }} has two columns of one name. Rename one
+                {%- if reader.options.format in ('csv', 'xlsx') %}, or name all with the option names{% endif %}.
+            {%- endset %}
+            {% do dbt_ingest.fail(reader.spec.name, 'duplicate_column', message, {'name': name}) %}
         {% endif %}
         {% do names.append(name) %}
     {% endfor %}
@@ -26,18 +29,23 @@
 
 {# The option `types`, in the engine's spelling. #}
 {% macro declared_file_columns(reader) %}
-    {% set items = [] %}
-    {% for name, type in reader.spec.types.items() %}
-        {% do items.append('cast(null as %s) as %s'
-            % (dbt_ingest.file_reader().type(type), dbt_ingest.quoted(dbt_ingest.field_name(name)))) %}
-    {% endfor %}
-    {% do return(dbt_ingest.query_columns('select ' ~ items | join(', ')) if items else []) %}
+    {% if not reader.options.types %}
+        {% do return([]) %}
+    {% endif %}
+    {% set hooks = dbt_ingest.file_hooks() %}
+    {% set sql -%}
+        select
+            {%- for name, type in reader.options.types %}
+            cast(null as {{ hooks.type(type) }}) as {{ dbt_ingest.quoted(dbt_ingest.field_name(name)) }}
+            {{- ',' if not loop.last }}
+            {%- endfor %}
+    {%- endset %}
+    {% do return(dbt_ingest.query_columns(sql)) %}
 {% endmacro %}
 
 
 {# Every column that any file has had, so that the model sees the same whichever files arrive together. #}
 {% macro merged_file_columns(reader, parts, prior, declared) %}
-    {% set text_type = dbt_ingest.engine().text_type %}
     {% set columns = {} %}
     {% for name, type in prior.get('file_columns', []) %}
         {% do columns.update({name: dbt_ingest.column(name, type)}) %}
@@ -45,22 +53,24 @@
     {% for part in parts %}
         {% for field in part.fields %}
             {% if field.id.startswith('__ingest_') %}
-                {% do dbt_ingest.fail(reader.name, 'UNNAMED', (part.file or 'a file') ~ ' has the column "' ~ field.name
-                    ~ '", a name that dbt_ingest reserves. Rename it, or exclude the file.') %}
+                {% set message -%}
+                    {{ part.file or 'a file' }} has the column "{{ field.name }}", a name that dbt_ingest reserves.
+                    Rename it, or exclude the file.
+                {%- endset %}
+                {% do dbt_ingest.fail(reader.spec.name, 'reserved_name', message) %}
             {% elif field.id in ('_ingest_file', '_ingest_loaded_at') %}
                 {# An export of another file_load model keeps its lineage under these names. #}
                 {% do field.update(dbt_ingest.column('_source' ~ field.id, field.type)) %}
             {% endif %}
+
             {% set known = columns.get(field.id) %}
-            {% set type = field.type if not known else text_type if dbt_ingest.find_column(declared, field.name)
-                else dbt_ingest.common_type(known, field) %}
-            {% if not type %}
-                {% do dbt_ingest.fail(reader.name, 'UNNAMED', '"' ~ field.name ~ '" is ' ~ field.type ~ ' in ' ~ part.file ~ ' and '
-                    ~ known.type ~ ' in other files. No type holds both without loss, so nothing was changed.'
-                    ~ ' Declare one with the option types, or exclude the file.') %}
-            {% endif %}
-            {% if known or field.family != 'null' %}
+            {% if known and dbt_ingest.find_column(declared, field.name) %}
+                {% do columns.update({field.id: dbt_ingest.column(field.name, dbt_ingest.engine().text_type)}) %}
+            {% elif known %}
+                {% set type = dbt_ingest.common_file_type(reader.spec.name, part.file, known, field) %}
                 {% do columns.update({field.id: dbt_ingest.column(field.name, type)}) %}
+            {% elif field.family != 'null' %}
+                {% do columns.update({field.id: dbt_ingest.column(field.name, field.type)}) %}
             {% endif %}
         {% endfor %}
     {% endfor %}
@@ -68,26 +78,40 @@
 {% endmacro %}
 
 
+{% macro common_file_type(name, file, known, field) %}
+    {% set type = dbt_ingest.common_type(known, field) %}
+    {% if not type %}
+        {% set message -%}
+            "{{ field.name }}" is {{ field.type }} in {{ file }} and {{ known.type }} in other files. No type holds
+            both without loss, so nothing was changed. Declare one with the option types, or exclude the file.
+        {%- endset %}
+        {% do dbt_ingest.fail(name, 'type_conflict', message) %}
+    {% endif %}
+    {% do return(type) %}
+{% endmacro %}
+
+
 {# Reports a file whose header lacks columns that earlier files had. JSON has no header to go by. #}
 {% macro compare_file_columns(reader, parts, prior) %}
+    {% set spec = reader.spec %}
     {% set seen = prior.get('headings', []) | list %}
     {% set reported = prior.get('lacking', []) | list %}
     {% for part in parts if part.file %}
         {% set names = part.fields | map(attribute='id') | list %}
-        {% set lacking = seen | reject('in', names) | list %}
+        {% set present = names | list %}
         {% for line in dbt_ingest.name_lines(reader.renames, seen + names) if line | select('in', names) | list %}
-            {% for name in line if name in lacking %}
-                {% do lacking.remove(name) %}
-            {% endfor %}
+            {% do present.extend(line) %}
         {% endfor %}
+        {% set lacking = seen | reject('in', present) | list %}
         {% set problem = part.file ~ ' lacks the columns ' ~ lacking | join(', ') ~ ', which other files have.' %}
         {% if seen and lacking == seen %}
-            {% do dbt_ingest.guard(reader, 'UNNAMED', problem ~ ' It has ' ~ names | join(', ') ~ '.',
-                'If it has no header or belongs elsewhere, mend or exclude it.') %}
-        {% elif lacking and reader.settings.on_schema_change == 'fail' %}
-            {% do dbt_ingest.fail(reader.name, 'UNNAMED', 'on_schema_change is fail, and ' ~ problem ~ ' Mend or exclude it.') %}
+            {% set fix = 'If it has no header or belongs elsewhere, mend or exclude it.' %}
+            {% do dbt_ingest.guard(spec, 'other_columns', problem, fix, {'header': names | join(', ')}) %}
+        {% elif lacking and spec.settings.on_schema_change == 'fail' %}
+            {% set message = 'on_schema_change is fail, and ' ~ problem ~ ' Mend or exclude it.' %}
+            {% do dbt_ingest.fail(spec.name, 'schema_change', message) %}
         {% elif lacking | reject('in', reported) | list %}
-            {% do dbt_ingest.warn(reader.name, problem ~ ' Its rows hold NULL there.') %}
+            {% do dbt_ingest.warn(spec.name, problem ~ ' Its rows hold NULL there.') %}
         {% endif %}
         {% do reported.extend(lacking | reject('in', reported) | list) %}
         {% do seen.extend(names | reject('in', seen) | list) %}
@@ -98,18 +122,25 @@
 
 {# Folders named key=value become text fields, unless the file has that column itself. #}
 {% macro add_partition_fields(reader, parts) %}
+    {% set sql -%}
+        select distinct {{ dbt_ingest.replace_pattern_sql('file', '([^/=]*=)[^/]*/|[^/]*/?', '\\1') }} as shape
+        from {{ reader.files.to_read }} as planned
+        where file like '%=%/%'
+        order by 1
+    {%- endset %}
     {% set keys = {} %}
-    {% set shape = dbt_ingest.replace_pattern_sql('file', '([^/=]*=)[^/]*/|[^/]*/?', '\\1') %}
-    {% for row in dbt_ingest.fetch_rows("select distinct %s as shape from %s as planned where file like '%%=%%/%%'"
-        % (shape, reader.files.to_read) ~ ' order by 1') %}
+    {% for row in dbt_ingest.fetch_rows(sql) %}
         {% for key in modules.re.findall('([^=]+)=', row.shape) %}
             {% do keys.update({dbt_ingest.field_name(key): key}) %}
         {% endfor %}
     {% endfor %}
     {% for name, key in keys.items() %}
-        {% set value = dbt_ingest.pattern_group_sql('file', '(?i)(?:^|/)%s=([^/]*)/' % modules.re.escape(key)) %}
-        {% set value = dbt_ingest.file_reader().url_decoded_sql(
-            "nullif(nullif(nullif(%s, ''), 'NULL'), '__HIVE_DEFAULT_PARTITION__')" % value) %}
+        {% set pattern = '(?i)(?:^|/)' ~ dbt_ingest.pattern_literal(key) ~ '=([^/]*)/' %}
+        {% set written = dbt_ingest.pattern_group_sql('file', pattern) %}
+        {% set value -%}
+            nullif(nullif(nullif({{ written }}, ''), 'NULL'), '__HIVE_DEFAULT_PARTITION__')
+        {%- endset %}
+        {% set value = dbt_ingest.file_hooks().url_decoded_sql(value) %}
         {% for part in parts if not dbt_ingest.find_column(part.fields, name) %}
             {% do part.fields.append(dbt_ingest.text_field(name, value)) %}
         {% endfor %}

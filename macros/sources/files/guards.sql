@@ -1,88 +1,157 @@
-{# Stops a load that would lose or repeat stored rows. `load` is the readers' dict. #}
+{# Stops a load that would lose or repeat stored rows. #}
 {% macro guard_files(reader, facts) %}
-    {% set named = dbt_ingest.find_column(facts.stored.columns, '_ingest_file') %}
-    {% set held = '(select ' ~ ('_ingest_file' if named else "''") ~ ' as file from ' ~ reader.target ~ ') as held' %}
-    {% set unread = held ~ ' where not exists (select 1 from ' ~ reader.files.relation
-        ~ " as planned where planned.file = held.file and planned.action = 'read')" %}
-    {% if reader.refresh and named %}
-        {% set lost = dbt_ingest.tally(unread, {'rows': 'true'}, {'file': 'min(file)'}) %}
-        {% if lost.rows %}
-            {% do dbt_ingest.guard(reader, 'UNNAMED', 'a full refresh would lose ' ~ dbt_ingest.counted(lost.rows, 'row')
-                ~ ' from files that it cannot read again' ~ (', such as ' ~ lost.file if lost.file else '') ~ '.',
-                'Restore the files, or run without --full-refresh.') %}
-        {% endif %}
+    {% set spec = reader.spec %}
+    {% set names_files = dbt_ingest.find_column(facts.stored.columns, '_ingest_file') %}
+    {% if spec.refresh and names_files %}
+        {% do dbt_ingest.guard_unreadable_files(reader) %}
+    {% elif 'identity' not in facts.prior and names_files %}
+        {% set unnamed -%}
+            {{ spec.target }} where coalesce(_ingest_file, '') = ''
+        {%- endset %}
+        {% do dbt_ingest.guard_rows_without_file(spec, dbt_ingest.count_rows(unnamed)) %}
     {% elif 'identity' not in facts.prior %}
-        {% set unnamed = dbt_ingest.count_rows(held ~ " where coalesce(file, '') = ''") %}
-        {% if unnamed %}
-            {% do dbt_ingest.guard(reader, 'UNNAMED', 'the table holds ' ~ dbt_ingest.counted(unnamed, 'row') ~ ' without a file in'
-                ~ ' _ingest_file, which this load may ' ~ ('lose.' if reader.refresh else 'repeat.'),
-                'Fill that column with the paths that the glob gives, or drop the table if the files have it all.') %}
-        {% endif %}
+        {% do dbt_ingest.guard_rows_without_file(spec, facts.stored.count) %}
     {% endif %}
-    {% if not reader.refresh and facts.prior.get('files') != reader.spec.glob %}
+    {% if not spec.refresh and facts.prior.get('files') != reader.options.glob %}
         {% do dbt_ingest.guard_moved_files(reader) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro guard_unreadable_files(reader) %}
+    {% set unread -%}
+        {{ reader.spec.target }} as stored
+        where not exists (
+            select 1 from {{ reader.files.relation }} as planned
+            where planned.file = stored._ingest_file and planned.action = 'read'
+        )
+    {%- endset %}
+    {% set lost = dbt_ingest.tally(unread, {'rows': 'true'}, {'file': 'min(_ingest_file)'}) %}
+    {% if lost.rows %}
+        {% set problem -%}
+            a full refresh would lose {{ dbt_ingest.counted(lost.rows, 'row') }} from files that it cannot read again
+            {%- if lost.file %}, such as {{ lost.file }}{% endif %}.
+        {%- endset %}
+        {% set fix = 'Restore the files, or run without --full-refresh.' %}
+        {% do dbt_ingest.guard(reader.spec, 'lost_files', problem, fix) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro guard_rows_without_file(spec, count) %}
+    {% if count %}
+        {% set problem -%}
+            the table holds {{ dbt_ingest.counted(count, 'row') }} without a file in _ingest_file,
+            which this load may {% if spec.refresh %}lose{% else %}repeat{% endif %}.
+        {%- endset %}
+        {% set fix -%}
+            Fill that column with the paths that the glob gives, or drop the table if the files have it all.
+        {%- endset %}
+        {% do dbt_ingest.guard(spec, 'rows_without_file', problem, fix) %}
     {% endif %}
 {% endmacro %}
 
 
 {# A file is known by its path, so the same files under a new glob would all be loaded again. #}
 {% macro guard_moved_files(reader) %}
-    {% set moved = dbt_ingest.some_files(reader, "action = 'read' and known_status is null and exists (select 1 from "
-        ~ reader.files.relation ~ " as earlier where not earlier.listed and earlier.known_status <> 'removed'"
-        ~ ' and not ' ~ dbt_ingest.has_pattern_sql('earlier.file', '^' ~ dbt_ingest.glob_pattern(reader.spec.glob) ~ '$')
-        ~ ' and coalesce(earlier.known_size, planned.size) = planned.size'
-        ~ ' and substr(earlier.file, length(earlier.folder) + 1)'
-        ~ ' = substr(planned.file, length(planned.folder) + 1))') %}
+    {% set pattern = '^' ~ dbt_ingest.glob_pattern(reader.options.glob) ~ '$' %}
+    {% set was_moved -%}
+        action = 'read' and known_status is null and exists (
+            select 1 from {{ reader.files.relation }} as earlier
+            where not earlier.listed
+                and earlier.known_status <> 'removed'
+                and not {{ dbt_ingest.has_pattern_sql('earlier.file', pattern) }}
+                and coalesce(earlier.known_size, planned.size) = planned.size
+                and substr(earlier.file, length(earlier.folder) + 1) = substr(planned.file, length(planned.folder) + 1)
+        )
+    {%- endset %}
+    {% set moved = dbt_ingest.some_files(reader.files, was_moved) %}
     {% if moved %}
-        {% do dbt_ingest.guard(reader, 'UNNAMED', 'the glob is now ' ~ reader.spec.glob ~ ', and files with the name and size of '
-            ~ moved
-            ~ ' are loaded already under another path, so their rows would be repeated.',
-            'Set the glob back, exclude those files, or rebuild with a forced --full-refresh.') %}
+        {% set problem -%}
+            the glob is now {{ reader.options.glob }}, and files with the name and size of {{ moved }}
+            are loaded already under another path, so their rows would be repeated.
+        {%- endset %}
+        {% set fix = 'Set the glob back, exclude those files, or rebuild with a forced --full-refresh.' %}
+        {% do dbt_ingest.guard(reader.spec, 'moved_files', problem, fix) %}
     {% endif %}
 {% endmacro %}
 
 
-{% macro warn_of_files(reader) %}
-    {% do dbt_ingest.warn(reader.name, 'the folder %s both lost and gained files. The rows of %s stay, so if the new files'
-        ' are a rewrite of those, they are now there twice.'
-        % (dbt_ingest.some_files(reader, "action = 'lose'", 'folder') or '.', dbt_ingest.some_files(reader, "action = 'lose'"))
-        ~ (" With require_marker, a rewritten marker replaces its folder's rows." if not reader.spec.marker)) %}
+{% macro warn_of_lost_files(reader) %}
+    {% set lost = dbt_ingest.some_files(reader.files, "action = 'lose'") %}
+    {% set folders = dbt_ingest.some_files(reader.files, "action = 'lose'", 'folder') %}
+    {% set message -%}
+        the folder {{ folders or '.' }} both lost and gained files. The rows of {{ lost }} stay,
+        so if the new files are a rewrite of those, they are now there twice.
+        {%- if not reader.options.marker %}
+        With require_marker, a rewritten marker replaces its folder's rows.
+        {%- endif %}
+    {%- endset %}
+    {% do dbt_ingest.warn(reader.spec.name, message) %}
 {% endmacro %}
 
 
 {# A replay can judge only the rows whose file it reads. #}
 {% macro warn_of_unreplayed_rows(reader, replayed) %}
-    {% set names = dbt_ingest.some_files(reader, "action not in ('read', 'remove') and file in (%s)" % replayed) %}
+    {% set unread -%}
+        action not in ('read', 'remove') and file in ({{ replayed }})
+    {%- endset %}
+    {% set names = dbt_ingest.some_files(reader.files, unread) %}
     {% if names %}
-        {% do dbt_ingest.warn(reader.name, 'a replay reads files again, and %s cannot be: gone, excluded or without a marker.'
-            ' Their quarantined rows stay where they are.' % names) %}
+        {% set message -%}
+            a replay reads files again, and {{ names }} cannot be: gone, excluded or without a marker.
+            Their quarantined rows stay where they are.
+        {%- endset %}
+        {% do dbt_ingest.warn(reader.spec.name, message) %}
     {% endif %}
 {% endmacro %}
 
 
 {# Rows are replaced by their file, so each must still name the file that it came from. #}
 {% macro assert_rows_name_files(reader, batch) %}
-    {% set stray = dbt_ingest.count_rows(batch.relation ~ ' as fresh where not exists (select 1 from '
-        ~ reader.files.to_read ~ ' as planned where planned.file = fresh._ingest_file)') %}
-    {% if stray %}
-        {% do dbt_ingest.fail(reader.name, 'UNNAMED', 'the model gives ' ~ dbt_ingest.counted(stray, 'row')
-            ~ ' whose _ingest_file is'
-            ~ ' not a file being read. Select _ingest_file unchanged, and only rows that come from new_files.') %}
+    {% set strays -%}
+        {{ batch.relation }} as __source
+        where not exists (select 1 from {{ reader.files.to_read }} as __read where __read.file = __source._ingest_file)
+    {%- endset %}
+    {% set count = dbt_ingest.count_rows(strays) %}
+    {% if count %}
+        {% set message -%}
+            the model gives {{ dbt_ingest.counted(count, 'row') }} whose _ingest_file is not a file being read.
+            Select _ingest_file unchanged, and only rows that come from new_files.
+        {%- endset %}
+        {% do dbt_ingest.fail(reader.spec.name, 'rows_without_file', message) %}
     {% endif %}
 {% endmacro %}
 
 
-{% macro report_bad_lines(reader, batch) %}
-    {% set first = dbt_ingest.fetch_row('select _ingest_file, _ingest_line, __ingest_reasons, count(*) over () as n from '
-        ~ batch.relation
-        ~ ' where __ingest_kind = 3 order by 1, 2 limit 1') %}
-    {% set problem = dbt_ingest.counted(first.n | int, 'line') ~ ' cannot be read. The first is in '
-        ~ first['_ingest_file'] ~ (', line ' ~ first['_ingest_line'] if first['_ingest_line'] else '') ~ ': '
-        ~ first['__ingest_reasons'] ~ '.' %}
-    {% if reader.settings.on_violation == 'fail' %}
-        {% do dbt_ingest.guard(reader, 'UNNAMED', problem, 'Mend or exclude the file, or set on_violation: quarantine.') %}
+{% macro report_bad_lines(spec, batch) %}
+    {% set sql -%}
+        select _ingest_file as file, _ingest_line as line, __ingest_reasons as reasons, count(*) over () as n
+        from {{ batch.relation }}
+        where __ingest_kind = {{ dbt_ingest.event_kinds().delete }}
+        order by 1, 2
+        limit 1
+    {%- endset %}
+    {% set first = dbt_ingest.fetch_row(sql) %}
+    {# The reason for a value that does not fit its type quotes that value. #}
+    {% set reason = modules.re.sub('(?s) is ".*', ' does not fit its type', first.reasons) %}
+    {% set problem -%}
+        {{ dbt_ingest.counted(first.n | int, 'line') }} cannot be read.
+        The first is in {{ first.file }}{% if first.line %}, line {{ first.line }}{% endif %}: {{ reason }}.
+    {%- endset %}
+
+    {% if spec.settings.on_violation == 'fail' %}
+        {% set fix = 'Mend or exclude the file, or set on_violation: quarantine.' %}
+        {% set values = {} %}
+        {% if reason != first.reasons %}
+            {% do values.update({'reason': first.reasons}) %}
+        {% endif %}
+        {% do dbt_ingest.guard(spec, 'bad_lines', problem, fix, values) %}
     {% else %}
-        {% do dbt_ingest.warn(reader.name, problem ~ ' Such lines are quarantined. Mend the file, or change the options'
-            ~ " and run with --vars '{ingest_replay: [" ~ reader.name ~ "]}'.") %}
+        {% set message -%}
+            {{ problem }} Such lines are quarantined, with their reasons. Mend the file, or change the options
+            and run with --vars '{ingest_replay: [{{ spec.name }}]}'.
+        {%- endset %}
+        {% do dbt_ingest.warn(spec.name, message) %}
     {% endif %}
 {% endmacro %}

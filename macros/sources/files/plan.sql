@@ -1,6 +1,5 @@
 {#
-    Compares the listing with the `known` files, and sets `load.files`: a relation with an `action`
-    for each file, and the count of each action.
+    Compares the listing with the `known` files, and gives each file an action:
 
     read      new or changed, or its marker was rewritten
     remove    it vanished, and its marker was rewritten
@@ -8,106 +7,153 @@
     mark      unchanged, but its entry is out of date
     wait      it would be read, but its folder has no marker
     keep      nothing to do
+
+    Returns the `relation` of those, a FROM item of the files `to_read`, and the count of each action and of the files
+    that are `listed` and `replaced`. `replayed` is a select of the files to read again although they are unchanged.
 #}
 {% macro plan_files(reader, known, replayed=none) %}
-    {% set sql -%}
-        select
-            file, folder, size, version, marker, known_status, known_size, known_version, known_marker, listed,
-            case
-                when listed and excluded then 'keep'
-                when listed and outdated then {{ "case when marker is null then 'wait' else 'read' end"
-                    if reader.spec.marker else "'read'" }}
-                when listed and (known_status = 'gone' or known_marker is null and marker is not null) then 'mark'
-                when listed then 'keep'
-                when known_marker <> marker then 'remove'
-                when known_status in ('loaded', 'loading')
-                    and max(case when listed and known_status is null and not excluded
-                    {{- ' and marker is not null' if reader.spec.marker }} then 1 end) over (partition by folder) = 1
-                    then 'lose'
-                else 'keep'
-            end as action
-        from ({{ dbt_ingest.compared_files_sql(reader, known, replayed) }}) as compared
+    {% set compared = dbt_ingest.compared_files_sql(reader, known, replayed) %}
+    {% set relation = dbt_ingest.stage_file_sql(reader, dbt_ingest.file_actions_sql(compared, reader.options.marker)) %}
+    {% set counts = dbt_ingest.tally(relation, {
+        'read': "action = 'read'",
+        'remove': "action = 'remove'",
+        'lose': "action = 'lose'",
+        'mark': "action = 'mark'",
+        'wait': "action = 'wait'",
+        'listed': 'listed',
+        'replaced': dbt_ingest.replaced_file_sql()
+    }) %}
+    {% set to_read -%}
+        (
+            select file, size from {{ relation }} where action = 'read'
+            {%- if reader.spec.trial %}
+            {#- A trial needs the columns and some rows, not every file. #}
+            order by file limit 20
+            {%- endif %}
+        )
     {%- endset %}
-    {% set relation = dbt_ingest.stage_file_sql(reader, sql) %}
-    {% set conditions = {'replaced': dbt_ingest.replaced_file_sql(), 'listed': 'listed'} %}
-    {% for action in ['read', 'remove', 'lose', 'mark', 'wait'] %}
-        {% do conditions.update({action: "action = '" ~ action ~ "'"}) %}
-    {% endfor %}
-    {% set counts = dbt_ingest.tally(relation, conditions) %}
-    {# A trial needs the columns and some rows, not every file. #}
-    {% do reader.update(files=dict(
-        counts,
-        relation=relation,
-        to_read='(select file, size from ' ~ relation ~ " where action = 'read'"
-            ~ (' order by file limit 20' if reader.trial else '') ~ ')'
-    )) %}
+    {% do return(dict(counts, relation=relation, to_read=to_read)) %}
 {% endmacro %}
 
 
-{# The files whose stored rows, if they have any, give way in this load. #}
-{% macro replaced_file_sql() %}
-    {% do return("action in ('read', 'remove') and known_status is not null") %}
-{% endmacro %}
-
-
-{% macro compared_files_sql(reader, known, replayed) %}
-    {%- set spec = reader.spec %}
-    {%- set listing = dbt_ingest.file_reader().listing_sql(reader) %}
-    {%- set file = 'coalesce(found.file, known.file)' %}
-    {%- set sides -%}
-        select
-            {{ file }} as file,
-            {{ dbt_ingest.replace_pattern_sql(file, '[^/]+$', '') }} as folder,
-            {{ dbt_ingest.replace_pattern_sql(file, '([^/]+/){' ~ spec.marker_depth ~ '}[^/]+$', '') }}
-                as marker_folder,
-            found.file is not null as listed,
-            found.size,
-            found.version,
-            known.status as known_status,
-            known.size as known_size,
-            known.version as known_version,
-            known.marker as known_marker
-        from (
-            select * from ({{ listing }}) as listing where not {{ dbt_ingest.hidden_file_sql(spec) }}
-        ) as found
-        full join {{ known }} as known on found.file = known.file
+{% macro file_actions_sql(compared, needs_marker) -%}
+    {% set is_new -%}
+        listed and known_status is null and not excluded
+        {%- if needs_marker %} and marker is not null{% endif %}
     {%- endset -%}
     select
-        sides.*,
-        markers.marker,
-        {{ dbt_ingest.excluded_file_sql(spec) }} as excluded,
-        coalesce(sides.version <> known_version, true) or coalesce(known_marker <> markers.marker, false)
-            {{- ' or sides.file in (' ~ replayed ~ ')' if replayed }} as outdated
-    from ({{ sides }}) as sides
-    left join ({{ dbt_ingest.file_reader().markers_sql(reader, sides) if spec.marker
-        else "select '' as folder, " ~ dbt_ingest.typed_literal(none, dbt_ingest.engine().text_type) ~ ' as marker' }}
-    ) as markers on sides.marker_folder = markers.folder
+        file, folder, size, version, marker, known_status, known_size, known_version, known_marker, listed,
+        case
+            when listed and excluded then 'keep'
+            {%- if needs_marker %}
+            when listed and outdated and marker is null then 'wait'
+            {%- endif %}
+            when listed and outdated then 'read'
+            when listed and (known_status = 'gone' or known_marker is null and marker is not null) then 'mark'
+            when listed then 'keep'
+            when known_marker <> marker then 'remove'
+            when known_status in ('loaded', 'loading')
+                and max(case when {{ is_new }} then 1 end) over (partition by folder) = 1 then 'lose'
+            else 'keep'
+        end as action
+    from ({{ compared }}) as compared
 {%- endmacro %}
 
 
-{% macro excluded_file_sql(spec) %}
+{# The files whose stored rows, if they have any, give way in this load. #}
+{% macro replaced_file_sql() -%}
+    action in ('read', 'remove') and known_status is not null
+{%- endmacro %}
+
+
+{% macro compared_files_sql(reader, known, replayed) -%}
+    {% set paired = dbt_ingest.paired_files_sql(reader, known) -%}
+    select
+        paired.*,
+        markers.marker,
+        {{ dbt_ingest.excluded_file_sql(reader.options) }} as excluded,
+        coalesce(paired.version <> known_version, true)
+            or coalesce(known_marker <> markers.marker, false)
+            {%- if replayed %}
+            or paired.file in ({{ replayed }})
+            {%- endif %} as outdated
+    from ({{ paired }}) as paired
+    left join (
+        {%- if reader.options.marker %}
+        {{ dbt_ingest.file_hooks().markers_sql(reader, paired) }}
+        {%- else %}
+        select '' as folder, {{ dbt_ingest.typed_literal(none, dbt_ingest.engine().text_type) }} as marker
+        {%- endif %}
+    ) as markers on paired.marker_folder = markers.folder
+{%- endmacro %}
+
+
+{# Each file that is listed or known, with what either side says of it. #}
+{% macro paired_files_sql(reader, known) -%}
+    {% set file = 'coalesce(found.file, known.file)' -%}
+    {% set below_marker = '([^/]+/){' ~ reader.options.marker_depth ~ '}[^/]+$' -%}
+    select
+        {{ file }} as file,
+        {{ dbt_ingest.replace_pattern_sql(file, '[^/]+$', '') }} as folder,
+        {{ dbt_ingest.replace_pattern_sql(file, below_marker, '') }} as marker_folder,
+        found.file is not null as listed,
+        found.size,
+        found.version,
+        known.status as known_status,
+        known.size as known_size,
+        known.version as known_version,
+        known.marker as known_marker
+    from (
+        select * from ({{ dbt_ingest.file_hooks().listing_sql(reader) }}) as listing
+        where not {{ dbt_ingest.hidden_file_sql(reader.options) }}
+    ) as found
+    full join {{ known }} as known on found.file = known.file
+{%- endmacro %}
+
+
+{% macro excluded_file_sql(options) %}
     {% set patterns = [] %}
-    {% for glob in spec.exclude %}
-        {% do patterns.append('(^|/)' ~ dbt_ingest.glob_pattern(modules.re.sub('^(\\./)+|/+$', '', glob)) ~ '(/|$)') %}
+    {% for glob in options.exclude %}
+        {% set trimmed = modules.re.sub('^(\\./)+|/+$', '', glob) %}
+        {% do patterns.append('(^|/)' ~ dbt_ingest.glob_pattern(trimmed) ~ '(/|$)') %}
     {% endfor %}
-    {% do return(dbt_ingest.has_pattern_sql('file', patterns | join('|')) if patterns else 'false') %}
+    {% do return(dbt_ingest.has_any_pattern_sql('file', patterns)) %}
 {% endmacro %}
 
 
 {# Writers keep unfinished files, notes and locks under names that start with a dot, an underscore or ~$. #}
-{% macro hidden_file_sql(spec) %}
-    {% set asked_for = modules.re.search('(^|/)[._]', spec.glob[spec.root | length:]) %}
-    {% set patterns = [] if asked_for else ['(^|/)(\\.|~\\$|_[^/=]*/|_[^/]*$)'] %}
-    {% if spec.marker %}
-        {% do patterns.append('(^|/)' ~ modules.re.escape(spec.marker) ~ '$') %}
+{% macro hidden_file_sql(options) %}
+    {% set patterns = [] %}
+    {% set glob_asks_for_them = modules.re.search('(^|/)[._]', options.glob[options.root | length:]) %}
+    {% if not glob_asks_for_them %}
+        {% do patterns.append('(^|/)(\\.|~\\$|_[^/=]*/|_[^/]*$)') %}
     {% endif %}
-    {% do return(dbt_ingest.has_pattern_sql('below_root', patterns | join('|')) if patterns else 'false') %}
+    {% if options.marker %}
+        {% do patterns.append('(^|/)' ~ dbt_ingest.pattern_literal(options.marker) ~ '$') %}
+    {% endif %}
+    {% do return(dbt_ingest.has_any_pattern_sql('below_root', patterns)) %}
+{% endmacro %}
+
+
+{% macro has_any_pattern_sql(value, patterns) %}
+    {% if not patterns %}
+        {% do return('false') %}
+    {% endif %}
+    {% do return(dbt_ingest.has_pattern_sql(value, patterns | join('|'))) %}
 {% endmacro %}
 
 
 {# The first few files of the plan that meet `condition`, for a message. #}
-{% macro some_files(reader, condition, column='file') %}
-    {% set names = dbt_ingest.fetch_rows('select distinct ' ~ column ~ ' as name from ' ~ reader.files.relation
-        ~ ' as planned where ' ~ condition ~ ' order by 1 limit 4') | map(attribute='name') | list %}
-    {% do return(names[:3] | join(', ') ~ (' and more' if names[3:] else '')) %}
+{% macro some_files(files, condition, column='file') %}
+    {% set sql -%}
+        select distinct {{ column }} as name from {{ files.relation }} as planned
+        where {{ condition }}
+        order by 1
+        limit 4
+    {%- endset %}
+    {% set names = dbt_ingest.fetch_rows(sql) | map(attribute='name') | list %}
+    {% if names | length > 3 %}
+        {% do return(names[:3] | join(', ') ~ ' and more') %}
+    {% endif %}
+    {% do return(names | join(', ')) %}
 {% endmacro %}

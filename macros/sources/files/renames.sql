@@ -12,13 +12,15 @@
 
 {# Where a name is reused, gives the fields of files from before the rename their new names. Returns those reused. #}
 {% macro rename_reused_fields(parts, renames, prior) %}
-    {% set names = prior.get('file_columns', []) | map('first') | list
-        + dbt_ingest.ids_of(parts | sum(attribute='fields', start=[])) %}
+    {% set names = prior.get('file_columns', []) | map('first') | list %}
+    {% for part in parts %}
+        {% do names.extend(dbt_ingest.ids_of(part.fields)) %}
+    {% endfor %}
     {% set reused = prior.get('reused_names', []) | list %}
     {% for line in dbt_ingest.name_lines(renames, names) %}
         {% for part in parts %}
             {% set fields = dbt_ingest.fields_named(part, line) %}
-            {% if fields[1:] and dbt_ingest.has_both_fields(part, fields[0], fields[1]) %}
+            {% if fields | length > 1 and dbt_ingest.has_both_fields(part, fields[0], fields[1]) %}
                 {% do reused.extend(line[1:fields | length] | reject('in', reused) | list) %}
             {% endif %}
         {% endfor %}
@@ -34,10 +36,14 @@
 {% macro shift_fields(fields, line) %}
     {% set values = [] %}
     {% for field in fields %}
-        {% do values.append(dbt_ingest.nth_field_sql(fields, loop.index0) if field.spellings else field.value) %}
+        {% if field.spellings %}
+            {% do values.append(dbt_ingest.nth_field_sql(fields, loop.index0)) %}
+        {% else %}
+            {% do values.append(field.value) %}
+        {% endif %}
     {% endfor %}
     {% for field, name, value in zip(fields, line, values) %}
-        {% do field.update(dbt_ingest.column(name, field.type), value=value) %}
+        {% do field.update(dict(dbt_ingest.column(name, field.type), value=value)) %}
     {% endfor %}
 {% endmacro %}
 
@@ -57,7 +63,7 @@
         (
             {{ field.value }} is not null
             {%- for key in field.spellings %}
-            or {{ dbt_ingest.has_pattern_sql('text', '"' ~ modules.re.escape(key) ~ '"\\s*:\\s*null') }}
+            or {{ dbt_ingest.has_pattern_sql('text', '"' ~ dbt_ingest.pattern_literal(key) ~ '"\\s*:\\s*null') }}
             {%- endfor %}
         )
     {%- else -%}

@@ -157,6 +157,7 @@ def test_grants_are_given_kept_through_a_rollback_and_revoked(project):
 
 @pytest.mark.skip_on("spark", reason="its catalog needs a metastore")
 @pytest.mark.skip_on("ducklake", reason="DuckLake has no comments on a view's columns")
+@pytest.mark.skip_on("dbt2", reason="it has no docs generate")
 @pytest.mark.skip_on("snowflake", "bigquery", reason="the stand-ins lack the catalog's views")
 def test_descriptions_reach_the_catalog_and_outlast_later_loads(project):
     trio.create(project, 1, persist_docs={"relation": True, "columns": True})

@@ -48,12 +48,12 @@
     {# What was queued before, such as a scratch table, is for the queries in between to read. #}
     {% do dbt_ingest.send_queue() %}
     {% do dbt_ingest.run_sql('begin') %}
-    {% do dbt_ingest.node_memory().update({'atomic': true}) %}
+    {% do dbt_ingest.node_memory().update({'atomic': {}}) %}
 {% endmacro %}
 
 
 {% macro end_atomic_script() %}
-    {% if dbt_ingest.node_memory().pop('atomic', false) %}
+    {% if dbt_ingest.node_memory().pop('atomic', none) is not none %}
         {% do dbt_ingest.run_sql('commit') %}
     {% endif %}
 {% endmacro %}
@@ -61,6 +61,12 @@
 
 {% macro in_atomic_script() %}
     {% do return('atomic' in dbt_ingest.node_memory()) %}
+{% endmacro %}
+
+
+{# A mapping for what an engine must know of the open script's statements. It goes when the script ends. #}
+{% macro atomic_script_notes() %}
+    {% do return(dbt_ingest.node_memory()['atomic']) %}
 {% endmacro %}
 
 

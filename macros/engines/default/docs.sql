@@ -1,24 +1,31 @@
 {% macro write_docs(relation) %}
-    {% do adapter.dispatch('ingest_write_docs', 'dbt_ingest')(relation) %}
+    {# dbt's macros read the table, and do not know the queue. #}
+    {% do dbt_ingest.send_queue() %}
+    {% do adapter.dispatch('ingest_write_docs', 'dbt_ingest')(model, relation, false) %}
 {% endmacro %}
 
-{% macro default__ingest_write_docs(relation) %}
-    {% do persist_docs(relation, model) %}
-{% endmacro %}
 
-
-{# Puts a node's descriptions back on its view after an operation, which cannot call persist_docs. #}
+{# Puts a node's descriptions back on its view after an operation. #}
 {% macro restore_docs(node, view) %}
-    {% do adapter.dispatch('ingest_restore_docs', 'dbt_ingest')(node, view) %}
+    {% if node.config.persist_docs %}
+        {% do dbt_ingest.send_queue() %}
+        {% do adapter.dispatch('ingest_write_docs', 'dbt_ingest')(node, view, true) %}
+    {% endif %}
 {% endmacro %}
 
-{% macro default__ingest_restore_docs(node, view) %}
-    {% set wanted = node.config.persist_docs or {} %}
-    {% if wanted.get('relation') and node.description %}
-        {% do dbt_ingest.run_sql(alter_relation_comment(view, node.description)) %}
+
+{# An operation cannot call persist_docs, which reads the running model's config. #}
+{% macro default__ingest_write_docs(node, relation, in_operation) %}
+    {% if not in_operation %}
+        {% do persist_docs(relation, node) %}
+        {% do return(none) %}
     {% endif %}
-    {% set comments = alter_column_comment(view, node.columns) | trim if wanted.get('columns') else '' %}
-    {% if comments %}
-        {% do dbt_ingest.run_sql(comments) %}
+    {% set statements = [] %}
+    {% if node.config.persist_docs.get('relation') and node.description %}
+        {% do statements.append(alter_relation_comment(relation, node.description)) %}
     {% endif %}
+    {% if node.config.persist_docs.get('columns') %}
+        {% do statements.append(alter_column_comment(relation, node.columns)) %}
+    {% endif %}
+    {% do dbt_ingest.run_sql(statements | map('trim') | select | list) %}
 {% endmacro %}

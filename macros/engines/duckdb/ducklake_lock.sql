@@ -3,13 +3,16 @@
     so each load updates the one row of `<model>__lock`. A first build or a new version conflicts by its name.
 #}
 {% macro duckdb__ingest_lock_writes(target) %}
-    {% set table = adapter.is_ducklake(target) and not dbt_ingest.writes_one_by_one()
-        and load_cached_relation(target) %}
-    {% if table and table.is_table %}
+    {% if not adapter.is_ducklake(target) %}
+        {% do return(none) %}
+    {% endif %}
+    {% set existing = load_cached_relation(target) %}
+    {% if existing and existing.is_table %}
         {% set lock = dbt_ingest.side_relation(target, '__lock') %}
-        {% do dbt_ingest.run_sql([
-            'create table if not exists %s as select cast(0 as bigint) as loads' % lock,
-            'update %s set loads = loads + 1' % lock
-        ]) %}
+        {% set sql -%}
+            create table if not exists {{ lock }} as select cast(0 as bigint) as loads;
+            update {{ lock }} set loads = loads + 1
+        {%- endset %}
+        {% do dbt_ingest.run_sql(sql) %}
     {% endif %}
 {% endmacro %}

@@ -1,77 +1,97 @@
-{# The rows about one table in duckdb_tables(), duckdb_columns() or duckdb_indexes(). #}
-{% macro duckdb_catalog_rows(kind, relation) %}
-    {% set wanted = {
-        'tables': 'sql, comment, estimated_size',
-        'columns': 'column_name, comment',
-        'indexes': 'index_name, sql, expressions, comment'
-    } %}
-    {% do return(dbt_ingest.fetch_rows(
-        'select ' ~ wanted[kind] ~ ' from duckdb_' ~ kind ~ '() where ' ~ dbt_ingest.duckdb_names_sql(relation)
-    )) %}
-{% endmacro %}
-
-
-{% macro duckdb_names_sql(relation, table_column='table_name') %}
-    {% do return('lower(database_name) = ' ~ dbt_ingest.literal(relation.database | lower)
-        ~ ' and lower(schema_name) = ' ~ dbt_ingest.literal(relation.schema | lower)
-        ~ ' and lower(' ~ table_column ~ ') = ' ~ dbt_ingest.literal(relation.identifier | lower)) %}
-{% endmacro %}
-
-
 {#
-    Writes a table anew from `sql`, keeping its constraints, comments and indexes. `alterations` run
-    while it is empty and unindexed; `dropped` lists the columns that they remove. It gains `constraints`.
+    How to write a table anew from `rows`, keeping its constraints, comments and indexes. Returns the `statements`,
+    and those of them that are `ddl`.
+
+    schema        an alteration, which is made while the table is empty and has no index
+    constraints   the text of those that it gains
+    alterations   other statements to run while it is empty
+    order         the columns by which to store the rows
 #}
-{% macro duckdb_rewrite_statements(relation, sql, alterations=[], dropped=[], order=[], constraints=[]) %}
+{% macro duckdb_rewrite(relation, rows, schema=none, constraints=[], alterations=[], order=[]) %}
+    {% set schema = schema or {'renamed': [], 'added': [], 'widened': [], 'dropped': []} %}
     {% set table = dbt_ingest.duckdb_catalog_rows('tables', relation)[0] %}
-    {% set definition = modules.re.sub('^CREATE TABLE ' ~ dbt_ingest.duckdb_name_pattern(), '', table.sql) %}
-    {% set generated = dbt_ingest.duckdb_generated_names(table.sql) %}
-    {% set remote = dbt_ingest.duckdb_is_remote(relation) %}
-    {% set aside = dbt_ingest.side_relation(relation, '__ingest_rewrite') if remote else '__ingest_rewrite' %}
-    {% set statements = [
-        ('create table ' if remote else 'create temporary table ') ~ aside ~ ' as\n' ~ sql,
-        'drop table ' ~ relation,
-        'create table ' ~ relation ~ ([definition.rstrip(';')[:-1]] + constraints) | join(', ') ~ ')'
-    ] + alterations + [
-        'insert into ' ~ relation ~ ' by name select * %s from '
-            % ('exclude ("%s")' % generated | map('replace', '"', '""') | join('", "') if generated else '')
-            ~ aside ~ (' order by ' ~ dbt_ingest.columns_sql(order) if order else ''),
-        'drop table ' ~ aside
-    ] + dbt_ingest.duckdb_comment_statements('table ' ~ relation, table) %}
-    {% set gone = dropped | map(attribute='id') | list %}
-    {% for column in dbt_ingest.duckdb_catalog_rows('columns', relation) if column.column_name | lower not in gone %}
-        {% set name = relation ~ '.' ~ dbt_ingest.quoted(column.column_name) %}
-        {% do statements.extend(dbt_ingest.duckdb_comment_statements('column ' ~ name, column)) %}
+    {% set generated = [] %}
+    {% for id in dbt_ingest.duckdb_generated_columns(table.sql) %}
+        {% do generated.append(dbt_ingest.quoted(dbt_ingest.duckdb_id_after(id, schema))) %}
     {% endfor %}
-    {% do return(statements + dbt_ingest.duckdb_index_statements(relation, gone)) %}
+    {% set recreate = ['drop table ' ~ relation, dbt_ingest.duckdb_create_sql(relation, table.sql, constraints)]
+        + dbt_ingest.rename_statements(relation, schema)
+        + dbt_ingest.alter_statements(relation, schema)
+        + alterations %}
+    {% set restore = dbt_ingest.duckdb_comment_statements('table', relation, table.comment)
+        + dbt_ingest.duckdb_column_comment_statements(relation, schema)
+        + dbt_ingest.duckdb_index_statements(relation, schema) %}
+
+    {% if dbt_ingest.duckdb_is_remote(relation) %}
+        {% set aside = dbt_ingest.side_relation(relation, '__ingest_rewrite') %}
+        {% set copy = dbt_ingest.create_as_sql('table', aside, rows) %}
+    {% else %}
+        {% set aside = '__ingest_rewrite' %}
+        {% set copy = dbt_ingest.create_as_sql('temporary table', aside, rows) %}
+    {% endif %}
+    {% set fill -%}
+        insert into {{ relation }} by name
+        select * {% if generated %}exclude ({{ generated | join(', ') }}){% endif %}
+        from {{ aside }}
+        {% if order %}order by {{ dbt_ingest.columns_sql(order) }}{% endif %}
+    {%- endset %}
+    {% do return({
+        'statements': [copy] + recreate + [fill, 'drop table ' ~ aside] + restore,
+        'ddl': recreate + restore
+    }) %}
 {% endmacro %}
 
 
-{# Creates the table's present indexes again, but for those that mention a column in `gone`. #}
-{% macro duckdb_index_statements(relation, gone) %}
-    {% set name = dbt_ingest.duckdb_name_pattern() %}
-    {% set statements = [] %}
-    {% for index in dbt_ingest.duckdb_catalog_rows('indexes', relation) %}
-        {% set pattern = '(?s)(CREATE (?:UNIQUE )?INDEX ' ~ name ~ ' ON )' ~ name ~ '(.*)' %}
-        {% set head, tail = modules.re.match(pattern, index.sql).groups() %}
-        {% set mentioned = modules.re.findall('"[^"]*"|\\w+', tail | lower) | map('trim', '"') %}
-        {% if not mentioned | select('in', gone) | list %}
-            {% set qualified = relation.without_identifier() ~ '.' ~ dbt_ingest.quoted(index.index_name) %}
-            {% do statements.append(head ~ relation ~ tail.rstrip(';')) %}
-            {% do statements.extend(dbt_ingest.duckdb_comment_statements('index ' ~ qualified, index)) %}
-        {% endif %}
-    {% endfor %}
-    {% do return(statements) %}
-{% endmacro %}
-
-
-{% macro duckdb_comment_statements(subject, row) %}
-    {% do return(['comment on ' ~ subject ~ ' is ' ~ dbt_ingest.literal(row.comment)]
-        if row.comment is not none else []) %}
+{% macro duckdb_rewrite_statements(relation, rows, order=[]) %}
+    {% do return(dbt_ingest.duckdb_rewrite(relation, rows, order=order).statements) %}
 {% endmacro %}
 
 
 {# DuckDB's DDL leaves the database out, so the table's name in it has to be found and replaced. #}
 {% macro duckdb_name_pattern() %}
     {% do return('(?:"[^"]*"|[^ ("])+') %}
+{% endmacro %}
+
+
+{% macro duckdb_create_sql(relation, definition, constraints) -%}
+    {% set pattern = '(?s)^CREATE TABLE ' ~ dbt_ingest.duckdb_name_pattern() ~ ' ?\\((.*)\\)' -%}
+    create table {{ relation }} (
+        {{ ([modules.re.search(pattern, definition).group(1)] + constraints) | join(', ') }}
+    )
+{%- endmacro %}
+
+
+{# The id that a stored column has after the renames of `schema`. #}
+{% macro duckdb_id_after(id, schema) %}
+    {% set column = namespace(id=id) %}
+    {% for old, new in schema.renamed %}
+        {% if column.id == old.id %}
+            {% set column.id = new.id %}
+        {% endif %}
+    {% endfor %}
+    {% do return(column.id) %}
+{% endmacro %}
+
+
+{% macro duckdb_column_comment_statements(relation, schema) %}
+    {% set statements = [] %}
+    {% for column in dbt_ingest.duckdb_catalog_rows('columns', relation) if column.comment is not none %}
+        {% set id = dbt_ingest.duckdb_id_after(column.column_name | lower, schema) %}
+        {% if id not in dbt_ingest.ids_of(schema.dropped) %}
+            {% set name = relation ~ '.' ~ dbt_ingest.quoted(id) %}
+            {% do statements.extend(dbt_ingest.duckdb_comment_statements('column', name, column.comment)) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(statements) %}
+{% endmacro %}
+
+
+{% macro duckdb_comment_statements(kind, name, comment) %}
+    {% if comment is none %}
+        {% do return([]) %}
+    {% endif %}
+    {% set sql -%}
+        comment on {{ kind }} {{ name }} is {{ dbt_ingest.literal(comment) }}
+    {%- endset %}
+    {% do return([sql]) %}
 {% endmacro %}

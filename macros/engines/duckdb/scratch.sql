@@ -11,11 +11,7 @@
     {% else %}
         {% do return(dbt_ingest.default__ingest_create_scratch(spec, name, sql)) %}
     {% endif %}
-    {% set create -%}
-        create or replace table {{ scratch }} as
-        {{ sql }}
-    {%- endset %}
-    {% do dbt_ingest.run_sql(create) %}
+    {% do dbt_ingest.run_sql(dbt_ingest.create_as_sql('or replace table', scratch, sql)) %}
     {% do return(scratch) %}
 {% endmacro %}
 

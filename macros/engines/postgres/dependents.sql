@@ -5,49 +5,95 @@
 {% macro postgres_detach(relation) %}
     {% set oid = dbt_ingest.postgres_oid_sql(relation) %}
     {# Two loads under one view would each lock it and the other's table, so they take turns. #}
-    {% do dbt_ingest.run_sql("select pg_advisory_xact_lock(hashtextextended('dbt_ingest views', 0)) where exists (select 1 from"
-        " pg_depend inner join pg_rewrite as r on r.oid = objid where refobjid = %s and ev_class <> refobjid)" % oid) %}
+    {% set lock -%}
+        select pg_advisory_xact_lock(hashtextextended('dbt_ingest views', 0))
+        where exists (
+            select 1
+            from pg_depend
+            inner join pg_rewrite on pg_rewrite.oid = objid
+            where refobjid = {{ oid }} and ev_class <> refobjid
+        )
+    {%- endset %}
+    {% do dbt_ingest.run_sql(lock) %}
+
+    {% set grants_sql -%}
+        select {{ dbt_ingest.postgres_grants_sql() }} as statements from pg_class as c where c.oid = {{ oid }}
+    {%- endset %}
     {% set views = dbt_ingest.fetch_rows(dbt_ingest.postgres_dependents_sql(oid)) %}
-    {% set grants = dbt_ingest.fetch_row('select ' ~ dbt_ingest.postgres_grants_sql()
-        ~ ' as statements from pg_class as c where c.oid = ' ~ oid) %}
+    {% set grants = dbt_ingest.fetch_row(grants_sql) or {} %}
     {% for view in views | reverse %}
-        {% do dbt_ingest.run_sql('drop ' ~ view.kind ~ ' ' ~ view.qualified) %}
+        {% set drop -%}
+            drop {{ view.kind }} {{ view.qualified }}
+        {%- endset %}
+        {% do dbt_ingest.run_sql(drop) %}
     {% endfor %}
-    {% do return({'views': views, 'grants': grants.statements}) %}
+    {% do return({'views': views, 'grants': grants.get('statements')}) %}
 {% endmacro %}
 
 
-{# A dbt model that no longer fits stays dropped until dbt builds it again. Any other view stops the load. #}
+{# The same if the alteration `schema` needs it, and otherwise none. #}
+{% macro postgres_detach_for(relation, schema) %}
+    {% if schema.widened or schema.dropped %}
+        {% do return(dbt_ingest.postgres_detach(relation)) %}
+    {% endif %}
+    {% do return(none) %}
+{% endmacro %}
+
+
+{# Brings back what was `detached`, if anything was. #}
 {% macro postgres_reattach(name, relation, detached) %}
+    {% if not detached %}
+        {% do return(none) %}
+    {% endif %}
     {% if detached.grants %}
         {% do dbt_ingest.run_sql(detached.grants) %}
     {% endif %}
     {% for view in detached.views %}
-        {% set models = [] %}
-        {% for node in graph.nodes.values() if node.resource_type == 'model' and node.schema == view.schema_name %}
-            {# dbt points a view of the bare name, or of this alias, at a model's latest version. #}
-            {% set pointer = node.version is not none and ((node.config.latest_version_pointer or {}).alias or node.name) %}
-            {% if view.view_name in (node.alias, pointer) %}
-                {% do models.append(node) %}
-            {% endif %}
-        {% endfor %}
-        {% set problem = name ~ ': the view ' ~ view.qualified ~ ' depends on it and does not fit its new columns.'
-            ~ ' Nothing was changed. Change or drop that view, or keep the columns that it uses. PostgreSQL says: ' %}
-        {% set block -%}
-            begin
-                execute {{ dbt_ingest.literal(view.statements) }};
-            exception when syntax_error_or_access_rule_violation or data_exception then
-                {{ 'null' if models else "raise exception '%', " ~ dbt_ingest.literal(problem) ~ ' || sqlerrm' }};
-            end
+        {% do dbt_ingest.postgres_restore_view(name, relation, view) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# A dbt model that no longer fits stays dropped until dbt builds it again. Any other view stops the load. #}
+{% macro postgres_restore_view(name, relation, view) %}
+    {% set is_model = dbt_ingest.postgres_is_model_view(view) %}
+    {% set problem -%}
+        {{ name }}: the view {{ view.qualified }} depends on it and does not fit its new columns.
+        Nothing was changed. Change or drop that view, or keep the columns that it uses. PostgreSQL says:
+    {%- endset %}
+    {% set block -%}
+        begin
+            execute {{ dbt_ingest.literal(view.statements) }};
+        exception when syntax_error_or_access_rule_violation or data_exception then
+            {% if is_model -%}
+            null;
+            {%- else -%}
+            raise exception '% %', {{ dbt_ingest.literal(dbt_ingest.one_line(problem)) }}, sqlerrm;
+            {%- endif %}
+        end
+    {%- endset %}
+    {% do dbt_ingest.run_sql(dbt_ingest.postgres_do_sql(block)) %}
+
+    {% set restored = relation.incorporate(path={'schema': view.schema_name, 'identifier': view.view_name}) %}
+    {% if is_model and not dbt_ingest.find_relation(restored) %}
+        {% do adapter.cache_dropped(restored) %}
+        {% set message -%}
+            {{ name }}: dropped the view {{ view.qualified }}, which does not fit its new columns. Run that model again.
         {%- endset %}
-        {% do dbt_ingest.run_sql('do ' ~ dbt_ingest.literal(block)) %}
-        {% set restored = relation.incorporate(path={'schema': view.schema_name, 'identifier': view.view_name}) %}
-        {% if models and not dbt_ingest.find_relation(restored) %}
-            {% do adapter.cache_dropped(restored) %}
-            {% do log(name ~ ': dropped the view ' ~ view.qualified
-                ~ ', which does not fit its new columns. Run that model again.', info=true) %}
+        {% do log(message, info=true) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro postgres_is_model_view(view) %}
+    {% for node in graph.nodes.values() if node.resource_type == 'model' and node.schema == view.schema_name %}
+        {# dbt points a view of the bare name, or of this alias, at a model's latest version. #}
+        {% set pointer = (node.config.latest_version_pointer or {}).alias or node.name %}
+        {% if view.view_name == node.alias or (node.version is not none and view.view_name == pointer) %}
+            {% do return(true) %}
         {% endif %}
     {% endfor %}
+    {% do return(false) %}
 {% endmacro %}
 
 
@@ -97,36 +143,4 @@
             format('%I.%I', nspname, relname) as qualified
     ) as spelled
     order by depth, qualified
-{%- endmacro %}
-
-
-{#
-    The statements that give the pg_class row `c` its grants again, or NULL. They first take back what
-    default privileges give a new relation. A grant on a column that is gone by then is passed over.
-    With `heir`, they go to that table instead.
-#}
-{% macro postgres_grants_sql(heir=none) -%}
-    {%- set own_name = "format('%s.%I', cast(c.relnamespace as regnamespace), c.relname)" %}
-    {%- set relation = dbt_ingest.literal(heir) if heir else own_name %}
-    {%- set role = "case when grantee = 0 then 'public' else cast(cast(grantee as regrole) as text) end" %}
-    {%- set option = "case when is_grantable then 'with grant option' end" -%}
-    (
-        select string_agg(statement, '; ' order by step)
-        from (
-            select 1 as step, format('revoke all on %s from %s', {{ relation }}, {{ role }}) as statement
-            from pg_default_acl, aclexplode(defaclacl)
-            where defaclobjtype = 'r' and grantee not in (c.relowner, defaclrole)
-            union all
-            select 2, format('grant %s on %s to %s %s', privilege_type, {{ relation }}, {{ role }}, {{ option }})
-            from aclexplode(c.relacl)
-            where grantee <> c.relowner
-            union all
-            select 3, format('do %L', format(
-                'begin grant %s (%I) on %s to %s %s; exception when undefined_column then null; end',
-                privilege_type, attname, {{ relation }}, {{ role }}, {{ option }}
-            ))
-            from pg_attribute, aclexplode(attacl)
-            where attrelid = c.oid and not attisdropped
-        ) as grants
-    )
 {%- endmacro %}

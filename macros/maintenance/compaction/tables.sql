@@ -45,7 +45,7 @@
                 {% do adapter.execute(statement, auto_begin=false) %}
             {% endfor %}
         {% else %}
-            {% do dbt_ingest.run_together(table, step.statements) %}
+            {% do dbt_ingest.run_together(step.statements) %}
             {% do adapter.commit() %}
         {% endif %}
     {% endfor %}

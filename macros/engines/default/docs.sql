@@ -29,3 +29,8 @@
     {% endif %}
     {% do dbt_ingest.run_sql(statements | map('trim') | select | list) %}
 {% endmacro %}
+
+
+{% macro comment_sql(kind, name, text) -%}
+    comment on {{ kind }} {{ name }} is {{ dbt_ingest.literal(text) }}
+{%- endmacro %}

@@ -33,3 +33,9 @@
 {% macro scratch_prefix(target) -%}
     _ingest_scratch_{{ local_md5(target.identifier | lower)[:12] }}_
 {%- endmacro %}
+
+
+{# Tells this run's scratch tables from those of another. #}
+{% macro run_tag() %}
+    {% do return(local_md5(invocation_id)[:8]) %}
+{% endmacro %}

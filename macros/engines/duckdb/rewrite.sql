@@ -90,8 +90,5 @@
     {% if comment is none %}
         {% do return([]) %}
     {% endif %}
-    {% set sql -%}
-        comment on {{ kind }} {{ name }} is {{ dbt_ingest.literal(comment) }}
-    {%- endset %}
-    {% do return([sql]) %}
+    {% do return([dbt_ingest.comment_sql(kind, name, comment)]) %}
 {% endmacro %}

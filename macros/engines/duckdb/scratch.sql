@@ -19,7 +19,7 @@
 {# Temporary tables go with the connection, which dbt closes after each model. #}
 {% macro duckdb__ingest_drop_scratch(spec) %}
     {% if dbt_ingest.duckdb_is_remote(spec.target) %}
-        {% do dbt_ingest.duckdb_sweep_remote_scratch(spec.target, '_' ~ local_md5(invocation_id)[:8]) %}
+        {% do dbt_ingest.duckdb_sweep_remote_scratch(spec.target, '_' ~ dbt_ingest.run_tag()) %}
     {% elif dbt_ingest.engine().sessionless and dbt_ingest.node_memory().get('queue') != [] %}
         {# A load with nothing left to send is spared the call, and leaves them to the next one in its thread. #}
         {% for scratch in spec.scratch %}
@@ -67,8 +67,8 @@
     {% if not spec.scratch %}
         {% do dbt_ingest.duckdb_sweep_remote_scratch(spec.target, '') %}
     {% endif %}
-    {% set identifier = dbt_ingest.scratch_prefix(spec.target) ~ name ~ '_' ~ local_md5(invocation_id)[:8] %}
-    {% do return(spec.target.incorporate(path={'identifier': identifier}) | string) %}
+    {% set identifier = dbt_ingest.scratch_prefix(spec.target) ~ name ~ '_' ~ dbt_ingest.run_tag() %}
+    {% do return(dbt_ingest.table_beside(spec.target, identifier) | string) %}
 {% endmacro %}
 
 
@@ -76,7 +76,7 @@
 {% macro duckdb_sweep_remote_scratch(target, ending) %}
     {% for name in dbt_ingest.table_names(target) %}
         {% if name.startswith(dbt_ingest.scratch_prefix(target)) and name.endswith(ending) %}
-            {% do dbt_ingest.run_sql('drop table ' ~ target.incorporate(path={'identifier': name})) %}
+            {% do dbt_ingest.run_sql('drop table ' ~ dbt_ingest.table_beside(target, name)) %}
         {% endif %}
     {% endfor %}
 {% endmacro %}

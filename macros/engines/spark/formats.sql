@@ -1,9 +1,19 @@
-{# What differs between the formats that have a MERGE. dbt knows the format of most tables that it listed. #}
+{% macro spark_model_format() %}
+    {% do return(config.get('file_format') or 'delta') %}
+{% endmacro %}
+
+
+{# Such as 'delta', 'iceberg' or 'view'. dbt knows the format of most tables that it listed. #}
 {% macro spark_table_format(relation) %}
     {% set cached = load_cached_relation(relation) %}
-    {% do return('view' if (cached or relation).is_view else 'delta' if cached and cached.is_delta
-        else 'iceberg' if cached and cached.is_iceberg
-        else dbt_ingest.spark_table_details(relation).provider | lower) %}
+    {% if (cached or relation).is_view %}
+        {% do return('view') %}
+    {% elif cached and cached.is_delta %}
+        {% do return('delta') %}
+    {% elif cached and cached.is_iceberg %}
+        {% do return('iceberg') %}
+    {% endif %}
+    {% do return(dbt_ingest.spark_table_details(relation).get('provider', '') | lower) %}
 {% endmacro %}
 
 
@@ -19,10 +29,16 @@
 
 {# The format of the package's own tables: their model's, or else that of the models in the schema or project. #}
 {% macro spark_own_format(relation) %}
-    {% set nodes = [model] if model.config and dbt_ingest.is_ingest_node(model)
-        else dbt_ingest.ingest_nodes() | selectattr('schema', 'eq', relation.schema) | list
-            or dbt_ingest.built_nodes() %}
-    {% do return('iceberg' if nodes | selectattr('config.file_format', 'eq', 'iceberg') | first else 'delta') %}
+    {% if model is defined and model.config and dbt_ingest.is_ingest_node(model) %}
+        {% set nodes = [model] %}
+    {% else %}
+        {% set neighbours = dbt_ingest.ingest_nodes() | selectattr('schema', 'eq', relation.schema) | list %}
+        {% set nodes = neighbours or dbt_ingest.built_nodes() %}
+    {% endif %}
+    {% for node in nodes if node.config.file_format == 'iceberg' %}
+        {% do return('iceberg') %}
+    {% endfor %}
+    {% do return('delta') %}
 {% endmacro %}
 
 
@@ -42,16 +58,30 @@
 {# The commits of all threads to a ledger race, and Iceberg gives up after 4 retries. Each leaves a metadata file. #}
 {% macro iceberg_own_properties() %}
     {% do return({
-        'commit.retry.num-retries': 100, 'commit.retry.min-wait-ms': 20, 'commit.retry.max-wait-ms': 2000,
+        'commit.retry.num-retries': 100,
+        'commit.retry.min-wait-ms': 20,
+        'commit.retry.max-wait-ms': 2000,
         'write.metadata.delete-after-commit.enabled': 'true'
     }) %}
 {% endmacro %}
 
 
-{% macro spark_properties_sql(properties) %}
-    {% set pairs = [] %}
-    {% for name, value in properties.items() %}
-        {% do pairs.append(dbt_ingest.literal(name) ~ ' = ' ~ dbt_ingest.literal(value)) %}
-    {% endfor %}
-    {% do return('tblproperties (' ~ pairs | join(', ') ~ ')' if pairs else '') %}
+{% macro spark_set_properties(table, properties) %}
+    {% if properties %}
+        {% set sql -%}
+            alter table {{ table }} set {{ dbt_ingest.spark_properties_sql(properties) }}
+        {%- endset %}
+        {% do dbt_ingest.run_sql(sql) %}
+    {% endif %}
 {% endmacro %}
+
+
+{% macro spark_properties_sql(properties) -%}
+    {% if properties -%}
+        tblproperties (
+            {%- for name, value in properties.items() -%}
+            {{ dbt_ingest.literal(name) }} = {{ dbt_ingest.literal(value) }}{% if not loop.last %}, {% endif %}
+            {%- endfor -%}
+        )
+    {%- endif %}
+{%- endmacro %}

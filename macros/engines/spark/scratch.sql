@@ -6,32 +6,30 @@
     {% if not spec.scratch %}
         {% do dbt_ingest.spark_sweep_scratch(spec.target, '*') %}
     {% endif %}
-    {% set relation = dbt_ingest.spark_scratch_relation(spec.target, name ~ '_' ~ local_md5(invocation_id)[:8]) %}
-    {% do dbt_ingest.run_sql('create table %s using %s as\n%s' % (relation, dbt_ingest.engine().scratch_format, sql)) %}
-    {% do return(relation | string) %}
+    {% set identifier = dbt_ingest.scratch_prefix(spec.target) ~ name ~ '_' ~ dbt_ingest.run_tag() %}
+    {% set scratch = dbt_ingest.table_beside(spec.target, identifier) %}
+    {% set create -%}
+        create table {{ scratch }} using {{ dbt_ingest.engine().scratch_format }} as
+        {{ sql }}
+    {%- endset %}
+    {% do dbt_ingest.run_sql(create) %}
+    {% do return(scratch | string) %}
 {% endmacro %}
 
 
 {# A load that failed has no list of its tables. It leaves those of a rival, which may be why it failed. #}
 {% macro spark__ingest_drop_scratch(spec) %}
     {% for scratch in spec.scratch %}
-        {% do dbt_ingest.run_sql(dbt_ingest.engine().purge % scratch) %}
+        {% do dbt_ingest.run_sql(dbt_ingest.spark_purge_sql(scratch)) %}
     {% endfor %}
     {% if not spec.name %}
-        {% do dbt_ingest.spark_sweep_scratch(spec.target, '*_' ~ local_md5(invocation_id)[:8]) %}
+        {% do dbt_ingest.spark_sweep_scratch(spec.target, '*_' ~ dbt_ingest.run_tag()) %}
     {% endif %}
 {% endmacro %}
 
 
 {% macro spark_sweep_scratch(target, pattern) %}
-    {% for name in dbt_ingest.spark__ingest_table_names(target,
-        dbt_ingest.spark_scratch_relation(target, pattern).identifier) %}
-        {% do dbt_ingest.run_sql(dbt_ingest.engine().purge % target.incorporate(path={'identifier': name})) %}
+    {% for name in dbt_ingest.spark__ingest_table_names(target, dbt_ingest.scratch_prefix(target) ~ pattern) %}
+        {% do dbt_ingest.run_sql(dbt_ingest.spark_purge_sql(dbt_ingest.table_beside(target, name))) %}
     {% endfor %}
-{% endmacro %}
-
-
-{% macro spark_scratch_relation(target, name) %}
-    {% do return(target.incorporate(type='table',
-        path={'identifier': '_ingest_scratch_%s_%s' % (local_md5(target.identifier | lower)[:12], name)})) %}
 {% endmacro %}

@@ -159,8 +159,3 @@
     {% endfor %}
     {% do return(columns) %}
 {% endmacro %}
-
-
-{% macro bigquery__ingest_write_docs(relation) %}
-    {% do persist_docs(relation, dict(model, columns=dbt_ingest.bigquery_documented_columns(model, relation))) %}
-{% endmacro %}

@@ -11,7 +11,6 @@
         'adapter': 'databricks',
         'qualify': true,
         'scratch_format': scratch_format,
-        'purge': 'drop table if exists %s',
         'purges': false
     }) %}
     {% do return(engine) %}

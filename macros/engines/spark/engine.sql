@@ -16,7 +16,6 @@
         'shared_scratch': true,
         'scratch_format': 'parquet',
         'purges': true,
-        'purge': 'drop table if exists %s purge',
         'unlisted_views': true,
         'max_name_length': 128,
         'text_type': 'string',

@@ -39,7 +39,7 @@ cases:
     check: id, a, memo
     runs:
       - add: [[1, a, long, 1, I, null, null, 1]]
-      - {add: [[1, a2, null, 2, patch, b, null, 2]], fails: _unchanged lists b, rows: [[1, a, long]]}
+      - {add: [[1, a2, null, 2, patch, b, null, 2]], fails: _unchanged = b, rows: [[1, a, long]]}
   a_partial_column_may_be_excluded:
     config: {meta: {exclude_columns: b}}
     check: id, a

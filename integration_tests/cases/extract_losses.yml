@@ -19,6 +19,14 @@ cases:
       - sql: delete from {src} where id = 1
         args: &force [--vars, "{ingest_force: [{model}]}"]
         rows: [[2, b, 1, null], [3, c, 1, null]]
+  a_changed_row_makes_no_purge_a_correction:
+    runs:
+      - {add: [[1, a, 1], [2, b, 1], [3, c, 1], [4, d, 1]]}
+      - sql: delete from {src} where id < 3; update {src} set v = 'x' where id = 3
+        fails: purged or deleted
+        rows: [[1, a, 1, null], [2, b, 1, null], [3, c, 1, null], [4, d, 1, null]]
+      - add: [[1, a, 2], [2, b, 2], [3, x, 2], [4, d, 2]]
+        rows: [[1, a, 1, null], [2, b, 1, null], [3, x, 1, null], [4, d, 1, null]]
   new_code_makes_no_purge_a_correction:
     runs:
       - {add: *three}
@@ -37,7 +45,7 @@ cases:
   a_cut_off_correction_stops:
     runs:
       - {add: *three}
-      - {sql: "delete from {src}", add: [[1, x, 1]], fails: max_shrink, rows: *first}
+      - {sql: "delete from {src}", add: [[1, x, 1]], fails: purged or deleted, rows: *first}
   a_purge_leaves_its_rejected_rows_in_the_quarantine:
     config: &short {meta: {expect: {short: length(v) < 3}}}
     runs:

@@ -10,18 +10,20 @@ cases:
         query: select id, v, day from {this}__events where id is not null
         rows: [[1, a, 1], [2, b, 1], [2, c, 3]]
       - {message: +0 ~0 -0}
-  the_newest_extract_is_replaced_and_an_older_one_corrected:
+  the_newest_extract_is_replaced_if_forced_and_an_older_one_corrected:
     runs:
       - {add: [[1, a, 1], [2, b, 1], [1, a, 2], [2, b, 2], [3, c, 2]]}
       - sql: delete from {src}
         add: [[1, x, 1], [1, a, 2], [2, y, 2]]
-        warns: the extract 1 has come again without 1 key
+        fails: purged or deleted
+      - args: [--vars, "{ingest_force: [{model}]}"]
+        warns: an earlier extract has come again without 1 key
         rows: [[1, x, 1, 2], [1, a, 2, null], [2, b, 1, 2], [2, y, 2, null]]
   a_cut_off_extract_cannot_hide_between_others:
     config: {meta: {max_shrink: 0.4, scd_type: 1}}
     check: id, v, day
     runs:
-      - {add: [[1, a, 1], [2, b, 1], [1, a, 2], [1, a, 3], [2, b, 3]], fails: at the extract 2 would lose 1 of its 2 rows}
+      - {add: [[1, a, 1], [2, b, 1], [1, a, 2], [1, a, 3], [2, b, 3]], fails: at one extract would lose 1 of its 2 rows}
       - {args: [--vars, "{ingest_force: [{model}]}"], rows: [[1, a, 1], [2, b, 3]]}
       - {add: [[2, b, 2]], rows: [[1, a, 1], [2, b, 1]]}
   emptiness_needs_allow_empty:
@@ -107,7 +109,7 @@ cases:
       - {add: [[1, a, 1], [2, b, 1], [1, c, 2]]}
       - sql: drop table {this}__events; delete from {src} where day = 1
         add: [[1, c, 3], [2, b, 3]]
-        warns: already covers 1 extract, up to 2
+        warns: already covers 1 extract
         rows: [[1, a, 1, 2], [1, c, 2, null], [2, b, 1, 2], [2, b, 3, null]]
   a_snapshot_is_not_flattened_or_thinned:
     config: {meta: {scd_type: 1}}

@@ -100,6 +100,69 @@ def test_a_load_with_nothing_new_is_ready_within_its_run(built):
     assert built.run("run", "--select", "cdc", "child")["cdc"].message == "CDC +0 ~0 -0"
 
 
+def assert_writes_nothing(node, calls: int):
+    sent = calls_of(node)
+    assert node.message.endswith("+0 ~0 -0")
+    assert not re.search(r"(?im)^\s*(insert|update|delete|merge)\b", "\n".join(sent))
+    assert len(sent) == calls, sent
+
+
+def test_the_calls_of_an_event_log_and_of_a_change_feed(project):
+    metas = {
+        "history": {"scd_type": 2},
+        "unmarked": {"scd_type": 2, "watermark": None},
+        "partial": {"ignore_null_updates": True},
+        "fed": {"change_feed": True},
+        "fed_history": {"scd_type": 2, "change_feed": True},
+    }
+    project.create_source(
+        "src", trio.COLUMNS, [(1, "a", 1, "I"), (2, "b", 2, "I"), (3, None, 4, "D")]
+    )
+    for name, meta in metas.items():
+        project.model(name, "select * from {src}", **trio.config("cdc", meta=meta))
+    project.run()
+    project.append("src", CHANGES)
+    run = project.run()
+    assert {name: len(calls_of(run[name])) for name in metas} == dict.fromkeys(metas, 3)
+    assert project.rows("partial", "id, v") == [(1, "a3"), (4, "d")]
+    run = project.run()
+    for name in metas:
+        assert_writes_nothing(run[name], calls=2)
+
+
+def test_the_calls_of_extracts(project):
+    """Listing the extracts comes before comparing them, and max_shrink needs the table's size."""
+    metas = {"marked": {"watermark": "day"}, "unmarked": {"scd_type": 2, "change_feed": True}}
+    project.create_source("src", "id int, v varchar, day int", [(1, "a", 1), (2, "b", 1)])
+    for name, meta in metas.items():
+        config = {"materialized": "cdc_merge", "unique_key": "id"}
+        project.model(name, "select * from {src}", **config, meta=meta | {"snapshot_by": "day"})
+    project.run()
+    for rows, calls in ([(1, "x", 2), (2, "b", 2)], 4), ([(1, "x", 3), (3, "c", 3)], 5):
+        project.append("src", rows)
+        run = project.run()
+        assert {name: len(calls_of(run[name])) for name in metas} == dict.fromkeys(metas, calls)
+    assert project.rows("marked", "id, v") == [(1, "x"), (3, "c")]
+    run = project.run()
+    for name in metas:
+        assert_writes_nothing(run[name], calls=2)
+
+
+def test_the_calls_of_a_derived_load(project):
+    project.create_source("src", trio.COLUMNS, [(1, "a", 1, "I"), (2, "b", 2, "I")])
+    project.model("fed", "select * from {src}", **trio.config("cdc", meta={"change_feed": True}))
+    sql = "select id, count(*) as n from {{ ref('fed') }} group by id"
+    meta = {"follows": {"fed": "id"}, "change_feed": True}
+    project.model("sums", sql, materialized="derived_load", meta=meta)
+    project.run()
+    project.append("src", CHANGES)
+    calls = calls_of(project.run()["sums"])
+    assert project.rows("sums") == [(1, 1), (4, 1)]
+    idle = project.run()["sums"]
+    assert len(calls) == 8, calls
+    assert_writes_nothing(idle, calls=2)
+
+
 def test_target_run_shows_the_writes(built):
     built.run("run", "--select", "cdc")
     (file,) = (built.root / "target" / "run").rglob("cdc.sql")

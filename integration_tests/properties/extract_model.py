@@ -10,7 +10,7 @@ def deliver(known: dict[int, dict], source: dict[int, dict]) -> bool:
     real = {day: rows for day, rows in source.items() if day in known or accepted(rows)}
     newest = max(known | real, default=None)
     before, rows = accepted(known.get(newest, {})), real.get(newest)
-    if rows and before.keys() - rows.keys() and not corrects(accepted(rows), before):
+    if rows and before.keys() - rows.keys():
         return False
     for day, rows in real.items():
         before = known.get(day, {})
@@ -21,10 +21,6 @@ def deliver(known: dict[int, dict], source: dict[int, dict]) -> bool:
 
 def accepted(rows: dict) -> dict:
     return {key: row for key, row in rows.items() if row != REJECTED}
-
-
-def corrects(rows: dict, before: dict) -> bool:
-    return any(before.get(key, row) != row for key, row in rows.items())
 
 
 def history(known: dict[int, dict], tracked: int) -> list[tuple]:

@@ -2,8 +2,8 @@
     Evaluates the model once into a scratch table, and counts it. values/batch.sql lists what the batch holds.
 
     `judge_early` lets a strategy share that call. It is a macro that gets the plan and an ordinary batch, which is
-    what most are. It queues its own scratch table, and returns that `relation` with a `tally` of it, or none. If the
-    real batch turns out ordinary, the result is its `judged`. Otherwise the strategy judges it again.
+    what most are. It queues its own scratch tables, and returns tallies of them by name, or none. If the real batch
+    turns out ordinary, their `judgement` is its `judged`. Otherwise the strategy judges it again.
 #}
 {% macro stage(plan, judge_early=none) %}
     {% set routine = plan.routine and not plan.spec.settings.detect_deletes %}
@@ -88,9 +88,11 @@
     {% for column in plan.key %}
         {% do key.append(dict(column, filled=true)) %}
     {% endfor %}
+    {% set rows = dbt_ingest.unskipped_rows_sql(plan, relation, window, boundary) %}
     {% do return(dbt_ingest.new_batch({
         'relation': relation,
-        'accepted': dbt_ingest.accepted_sql(dbt_ingest.unskipped_rows_sql(plan, relation, window, boundary)),
+        'rows': rows,
+        'accepted': dbt_ingest.accepted_sql(rows),
         'key': key,
         'window': window,
         'repeats': 1
@@ -128,14 +130,14 @@
 
     {% set tallies = [dbt_ingest.new_tally(relation ~ ' as __source', conditions, values, plan.key)] %}
     {% if early %}
-        {% do tallies.append(early.tally) %}
+        {% do tallies.extend(early.values() | list) %}
     {% endif %}
     {% set results = dbt_ingest.fetch_tallies(tallies) %}
     {% set batch = dbt_ingest.new_batch(
         dict(results[0], relation=relation, accepted=dbt_ingest.accepted_sql(relation), beyond=beyond, window=window)
     ) %}
     {% if early and dbt_ingest.is_ordinary(batch) %}
-        {% do batch.update({'judged': dict(results[1], relation=early.relation)}) %}
+        {% do batch.update({'judged': dbt_ingest.judgement(early, results[1:])}) %}
     {% endif %}
     {% do return(batch) %}
 {% endmacro %}

@@ -4,8 +4,13 @@
     {% if dbt_ingest.is_time(column) -%}
         ({{ column.quoted }} > {{ dbt_ingest.time_literal(tomorrow, column) }})
     {%- elif column.family == 'text' -%}
-        {% set day = dbt_ingest.comparable_sql('substr(' ~ column.quoted ~ ', 1, 10)', column) -%}
-        ({{ day }} like '____-__-__' and {{ day }} > '{{ tomorrow.date() }}' and {{ day }} <= '9999-12-31')
+        {% set first_ten %}substr({{ column.quoted }}, 1, 10){% endset -%}
+        {% set day = dbt_ingest.comparable_sql(first_ten, column) -%}
+        (
+            {{ day }} like '____-__-__'
+            and {{ day }} > {{ dbt_ingest.literal(tomorrow.strftime('%Y-%m-%d')) }}
+            and {{ day }} <= '9999-12-31'
+        )
     {%- else -%}
         false
     {%- endif %}
@@ -17,7 +22,9 @@
     {% set tomorrow = plan.spec.started_at + modules.datetime.timedelta(days=1) -%}
     {% set seconds = (tomorrow - modules.datetime.datetime(1970, 1, 1)).total_seconds() | int -%}
     {% set since_2000 = [
-        (20000101, tomorrow.strftime('%Y%m%d')), (946684800, seconds), (946684800000, seconds * 1000)
+        (20000101, tomorrow.strftime('%Y%m%d')),
+        (946684800, seconds),
+        (946684800000, seconds * 1000)
     ] -%}
     {% if plan.version[0].family in ('integer', 'decimal', 'float') -%}
         {% for first, last in since_2000 -%}

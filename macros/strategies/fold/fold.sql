@@ -1,155 +1,156 @@
-{# Adds the batch to the event log, and folds the events of the keys that it touches into their rows. #}
+{#
+    Adds the batch to the event log, and folds the events of the keys that it touches into their rows. events.sql
+    chooses those events, states.sql gives the state after each, and rows.sql makes the table's rows of the states.
+#}
 {% macro fold(plan, batch) %}
     {% if batch.idle %}
         {% do return(dbt_ingest.no_changes(batch)) %}
     {% endif %}
     {% set plan = dbt_ingest.folding_plan(plan) %}
-    {% if plan.facts.adopting and plan.facts.stored.count and '__events' not in plan.facts.trusted_sides and not dbt_ingest.has_history(plan.facts) %}
-        {% do dbt_ingest.irregular_keys(plan) %}
-        {% if plan.roles.derived %}
-            {% do dbt_ingest.guard_new_defaults(plan, 'all its keys') %}
-        {% endif %}
+    {% if plan.facts.adopting %}
+        {% do dbt_ingest.check_rows_to_fold(plan) %}
     {% endif %}
     {% set log = dbt_ingest.open_event_log(plan, batch) %}
-    {% set batch = dbt_ingest.reset_logged(plan, batch, log) if plan.mode.resets else batch %}
-    {% set log = dict(log, fresh=dbt_ingest.fresh_events_sql(plan, batch, log)) %}
-    {% set whole = plan.rebuild or plan.facts.adopting or log.anew or plan.mode.resets %}
-    {% set links = dbt_ingest.key_links(plan, batch, log, whole or batch.truncates) %}
-    {% set scope = none if whole or batch.truncates and (links.touched or not plan.roles.derived)
-        else dbt_ingest.touched_keys(plan, batch, links) %}
-
-    {% set rejects = dbt_ingest.quarantine_changes(plan, batch, dbt_ingest.whole_row_versions(plan, log, links)) %}
-    {% do dbt_ingest.report_ties(plan, dbt_ingest.event_ties_sql(plan, batch, log, scope)) %}
-    {% set events = dbt_ingest.create_scratch(plan.spec, 'events', dbt_ingest.events_in_scope_sql(plan, batch, log, scope)) %}
-    {% if (batch.partial or plan.roles.null_keeps) and not (plan.whole_log or links.possible) %}
-        {% do dbt_ingest.guard_partial_ties(plan, batch, log, scope, events) %}
+    {% if plan.mode.resets %}
+        {% set batch = dbt_ingest.reset_logged(plan, batch, log) %}
     {% endif %}
-    {% set folded = dbt_ingest.folded_sql(plan, log, events, links.touched and dbt_ingest.inherit_values(plan, log, events, links)) %}
-    {% set logged = dbt_ingest.log_changes(plan, log, events, folded, scope, links) %}
-    {% set changes = dbt_ingest.row_changes(plan, folded, scope) %}
+    {% set log = dict(log, fresh=dbt_ingest.fresh_events_sql(plan, batch, log)) %}
+    {% set links = dbt_ingest.key_links(plan, batch, log, dbt_ingest.folds_all_keys(plan, log) or batch.truncates) %}
+    {% set rejects = dbt_ingest.quarantine_changes(plan, batch, dbt_ingest.whole_row_versions(plan, log, links)) %}
 
-    {# The log goes before the table: a retry folds the same keys again, whether or not their events are new. #}
-    {% set tombstones = plan.facts.sides.get('__tombstones') %}
-    {% do return(dict(
-        dict(changes, **rejects),
-        applied=logged.applied,
-        history=dbt_ingest.event_log_writes(plan, log, logged),
-        table=dbt_ingest.table_writes(plan, changes),
-        release=([dbt_ingest.write_step(dbt_ingest.drop_table, tombstones.relation)] if tombstones else []) + rejects.release,
-        state=dict(rejects.state, logged=true, listed=plan.listed, null_keeps=dbt_ingest.ids_of(plan.roles.null_keeps),
-            has_key_changes=links.possible, linked=links.any, whole_log=plan.whole_log)
-    )) %}
+    {% set found = batch.judged %}
+    {% if links.touched or not found %}
+        {% set found = dbt_ingest.fetch_judgement(dbt_ingest.stage_fold(plan, batch, log, links)) %}
+    {% endif %}
+    {% if found.ties.count %}
+        {% do dbt_ingest.report_ties(plan, found.ties.relation) %}
+    {% endif %}
+    {% if found.partial_ties and found.partial_ties.count %}
+        {% do dbt_ingest.guard_partial_ties(plan.spec) %}
+    {% endif %}
+
+    {% set state = {
+        'logged': true,
+        'listed': plan.listed,
+        'null_keeps': dbt_ingest.ids_of(plan.roles.null_keeps),
+        'has_key_changes': links.possible,
+        'linked': links.any,
+        'whole_log': plan.whole_log
+    } %}
+    {% do return(dbt_ingest.folded_changes(plan, log, found, rejects, state)) %}
+{% endmacro %}
+
+
+{# The fold of an ordinary batch, for `stage` to count in its own call. #}
+{% macro judge_fold_early(plan, batch) %}
+    {% if plan.spec.predicates or dbt_ingest.may_have_links(plan, batch) %}
+        {% do return(none) %}
+    {% endif %}
+    {% set plan = dbt_ingest.folding_plan(plan) %}
+    {% set log = dbt_ingest.event_log_table(plan) %}
+    {% if dbt_ingest.folds_all_keys(plan, log) or not dbt_ingest.log_goes_on(plan, log) %}
+        {% do return(none) %}
+    {% endif %}
+
+    {% if plan.facts.prior.boundary %}
+        {# The fold reads the batch many times, and each would check the boundary again. #}
+        {% set rows -%}
+            select * from {{ batch.accepted }} as __accepted
+        {%- endset %}
+        {% set batch = dict(batch, accepted=dbt_ingest.create_scratch(plan.spec, 'accepted', rows)) %}
+    {% endif %}
+    {% set log = dict(log, fresh=dbt_ingest.fresh_events_sql(plan, batch, log)) %}
+    {% do return(dbt_ingest.stage_fold(plan, batch, log, dbt_ingest.no_links(plan), 'early_')) %}
+{% endmacro %}
+
+
+{# Stages the changes to the table and to the log, and returns their tallies with those of the ties. #}
+{% macro stage_fold(plan, batch, log, links, prefix='') %}
+    {% set scope = dbt_ingest.keys_to_fold(plan, batch, log, links) %}
+    {% set sql = dbt_ingest.events_in_scope_sql(plan, batch, log, scope) %}
+    {% set events = dbt_ingest.create_scratch(plan.spec, prefix ~ 'events', sql) %}
+    {% set inherited = dbt_ingest.inherit_values(plan, log, events, links) if links.touched else none %}
+    {% set folded = dbt_ingest.folded_sql(plan, log, events, inherited) %}
+
+    {# History needs every event, and so does a key change that is yet to arrive. Otherwise most can go. #}
+    {% set keeps_all = plan.whole_log or links.possible %}
+    {% set kept = events if keeps_all else dbt_ingest.needed_events_sql(log, events, folded) %}
+    {% set tallies = {
+        'logged': dbt_ingest.stage_log_changes(plan, prefix ~ 'logged', log, kept, scope),
+        'rows': dbt_ingest.stage_row_changes(plan, prefix ~ 'folded', folded, scope),
+        'ties': dbt_ingest.new_tally(dbt_ingest.event_ties_sql(plan, batch, log, scope), {'count': 'true'})
+    } %}
+    {% if (batch.partial or plan.roles.null_keeps) and not keeps_all %}
+        {% set ties = dbt_ingest.partial_ties_sql(plan, batch, log, scope, events) %}
+        {% do tallies.update({'partial_ties': dbt_ingest.new_tally(ties, {'count': 'true'})}) %}
+    {% endif %}
+    {% do return(tallies) %}
 {% endmacro %}
 
 
 {#
-    The plan with what only a fold needs: the `tracked` columns, whether an event may have `listed` some as unchanged,
-    the `null_keeps` of columns that have left the model, whose stored NULLs still mean "unchanged", and whether it
-    keeps the `whole_log`.
+    The changes of a load with a log, from what it `found` for the table's `rows` and for the `logged` events.
+    The log goes before the table: a retry folds the same keys again, whether or not their events are new.
 #}
-{% macro folding_plan(plan) %}
-    {% set earlier = plan.facts.prior.null_keeps or [] %}
-    {% set ended = dbt_ingest.other_columns(plan.payload, plan.roles.null_keeps) | selectattr('id', 'in', earlier) | list %}
-    {% if ended and not plan.spec.refresh %}
-        {% do dbt_ingest.fail(plan.spec.name, 'UNNAMED', 'ignore_null_updates covered %s when the table was built, and no longer does.'
-            ' Set it back, or rebuild with --full-refresh.' % dbt_ingest.column_names(ended)) %}
+{% macro folded_changes(plan, log, found, rejects, state) %}
+    {% set changes = dbt_ingest.synced_changes(found.rows) %}
+    {% set release = [] %}
+    {% if '__tombstones' in plan.facts.sides %}
+        {% do release.append(dbt_ingest.write_step(dbt_ingest.drop_table, plan.facts.sides['__tombstones'].relation)) %}
     {% endif %}
-    {% if plan.spec.predicates %}
-        {% do dbt_ingest.warn_of_unused_predicates(plan.spec) %}
-    {% endif %}
-    {% set roles = dict(
-        plan.roles,
-        tracked=dbt_ingest.same_columns(plan.columns, plan.roles.tracked) or plan.payload + plan.absent,
-        null_keeps=plan.roles.null_keeps + plan.absent | selectattr('id', 'in', earlier) | list
-    ) %}
-    {% do return(dict(
-        plan,
-        roles=roles,
-        whole_log=dbt_ingest.keeps_whole_log(plan),
-        listed=true if plan.roles.steering.unchanged or plan.absent or '__events' in plan.facts.trusted_sides and plan.facts.prior.listed is not false else false
-    )) %}
+    {% do return(dbt_ingest.idle_without_writes(plan, dict(
+        changes,
+        applied=found.logged.applied,
+        quarantined=rejects.quarantined,
+        quarantine=rejects.quarantine,
+        history=dbt_ingest.event_log_writes(plan, log, dbt_ingest.synced_changes(found.logged)),
+        table=dbt_ingest.table_writes(plan, changes),
+        release=release + rejects.release,
+        state=dict(rejects.state, **state)
+    ))) %}
 {% endmacro %}
 
 
-{# History needs every event. A log that once held history is its only copy, so it stays whole while it stays. #}
-{% macro keeps_whole_log(plan) %}
-    {% if plan.roles.derived %}
-        {% do return(true) %}
-    {% elif '__events' not in plan.facts.trusted_sides %}
-        {% do return(false) %}
-    {% elif not plan.facts.prior.identity %}
-        {# The state is lost, and a model that needs no log has one. #}
-        {% do return(not plan.roles.logged or dbt_ingest.has_history(plan.facts)) %}
+{# Without a watermark each load reads the whole source, so only the lack of writes shows that nothing is new. #}
+{% macro idle_without_writes(plan, changes) %}
+    {% set writes = dbt_ingest.only_keys(changes, dbt_ingest.write_phases()).values() | select | list %}
+    {% if writes or not plan.routine or plan.facts.prior.unfolded %}
+        {% do return(changes) %}
     {% endif %}
-    {% do return(plan.facts.prior.whole_log is true or plan.facts.prior.identity.scd_type == [2]) %}
+    {% do return(dict(changes, idle=true)) %}
 {% endmacro %}
 
 
-{# The keys to fold. A truncate touches those that had a row at its sequence. #}
-{% macro touched_keys(plan, batch, links) %}
-    {% set key = dbt_ingest.columns_sql(plan.key) %}
-    {% set sql -%}
+{#
+    The `versions` that `quarantine_changes` asks for. A rejected event is of no more use once a later one replaces
+    the whole row, unless history or a change of key needs it.
+#}
+{% macro whole_row_versions(plan, log, links) %}
+    {% if plan.roles.derived or plan.roles.null_keeps or links.possible %}
+        {% do return(none) %}
+    {% endif %}
+    {% set newer = dbt_ingest.newer_event_sql(plan) %}
+    {% set unchanged = plan.roles.steering.unchanged %}
+    {% set mends -%}
         (
-            select {{ key }} from {{ batch.accepted }} as __source
-            {%- if links.touched %}
-            union all select {{ key }} from {{ links.keys_sql }} as __linked
-            {%- endif %}
-            {%- if batch.truncates %}
-            union all select {{ key }} from {{ plan.target_rows }} as __target
-            where _valid_to is null or {{ dbt_ingest.comparable_sql('_valid_to', plan.version[0]) }} >= (
-                select min({{ dbt_ingest.terms(plan.version)[0] }}) from {{ batch.accepted }} as __source where __ingest_kind = 4
-            )
+            {{ dbt_ingest.is_upsert_sql('__source.__ingest_kind') }}
+            and {{ newer }}
+            {%- if unchanged %}
+            and __source.{{ unchanged.quoted }} is null
             {%- endif %}
         )
     {%- endset %}
-    {% do return({'sql': sql, 'key': plan.key if links.touched or batch.truncates else batch.key}) %}
-{% endmacro %}
-
-
-{# A rejected event is of no more use once a later one replaces the whole row, unless history or an heir needs it. #}
-{% macro whole_row_versions(plan, log, links) %}
-    {% set newer, unchanged = dbt_ingest.newer_event_sql(plan), plan.roles.steering.unchanged %}
-    {% set whole = 'select %s from ' % dbt_ingest.columns_sql(log.identity) %}
-    {% set condition = ' as __events where _ingest_kind < 3 and _ingest_unchanged is null' %}
-    {% do return(none if plan.roles.derived or plan.roles.null_keeps or links.possible else {
-        'stored': [whole ~ log.known ~ condition],
-        'arrived': whole ~ log.fresh ~ condition,
+    {% do return({
+        'stored': [dbt_ingest.whole_row_events_sql(log, log.known)],
+        'arrived': dbt_ingest.whole_row_events_sql(log, log.fresh),
         'supersedes': newer,
-        'mends': '(__source.__ingest_kind < 3 and %s%s)' % (newer, ' and __source.%s is null' % unchanged.quoted if unchanged else '')
+        'mends': mends
     }) %}
 {% endmacro %}
 
 
-{# History needs every event, and so does a key change that is yet to arrive. Otherwise most can go. #}
-{% macro log_changes(plan, log, events, folded, scope, links) %}
-    {% set needed -%}
-        (
-            select * from {{ events }} as __target
-            where {{ dbt_ingest.has_match_sql(log.identity, '__target', '(select * from %s as __folded where __ingest_needed)' % folded) }}
-            union all
-            select * from {{ events }} as __target where _ingest_kind = 4
-        )
-    {%- endset %}
-    {% do return(dbt_ingest.synced_changes(
-        plan, 'logged', log.columns, log.identity, events if plan.whole_log or links.possible else needed,
-        dbt_ingest.no_rows_sql(log.columns) if log.anew else dbt_ingest.known_events_sql(log, scope),
-        applied='__source.__ingest_from_batch = 1'
-    )) %}
-{% endmacro %}
-
-
-{% macro row_changes(plan, folded, scope) %}
-    {% set start = plan.version if plan.version[1:] else dbt_ingest.same_columns(plan.columns, plan.roles.derived[:1]) %}
-    {% do return(dbt_ingest.synced_changes(
-        plan, 'folded', plan.columns, plan.key + (dbt_ingest.other_columns(start, plan.key) if plan.roles.derived else []),
-        dbt_ingest.folded_rows_sql(plan, folded),
-        '(select * from %s as __target where %s)' % (plan.target_rows, dbt_ingest.in_scope_sql(scope)),
-        kept=dbt_ingest.other_columns(plan.kept, plan.absent), repeats=plan.facts.adopting
-    )) %}
-{% endmacro %}
-
-
-{# Once there is an event log, it alone knows the deletes, so it stays until a refresh discards it. #}
-{% macro has_event_log(plan) %}
-    {% do return(plan.roles.logged or (plan.roles.had_log and plan.facts.trusted_sides)) %}
-{% endmacro %}
+{% macro whole_row_events_sql(log, events) -%}
+    select {{ dbt_ingest.columns_sql(log.identity) }}
+    from {{ events }} as __events
+    where {{ dbt_ingest.is_upsert_sql('_ingest_kind') }} and _ingest_unchanged is null
+{%- endmacro %}

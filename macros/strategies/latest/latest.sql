@@ -46,7 +46,7 @@
     {% set rules = dbt_ingest.merge_rules(plan, batch, tombstones) %}
     {% set sql = dbt_ingest.verdicts_sql(plan, batch, rules, tombstones, plan.target_rows) %}
     {% set verdicts = dbt_ingest.create_scratch(plan.spec, 'early_verdicts', sql) %}
-    {% do return({'relation': verdicts, 'tally': dbt_ingest.verdict_tally(plan, verdicts)}) %}
+    {% do return({'verdicts': dbt_ingest.verdict_tally(plan, verdicts)}) %}
 {% endmacro %}
 
 
@@ -60,8 +60,9 @@
         {% set predicate = dbt_ingest.honoured_predicates(plan, batch, rules) %}
     {% endif %}
 
-    {% set found = batch.judged %}
-    {% if not found %}
+    {% if batch.judged %}
+        {% set found = batch.judged.verdicts %}
+    {% else %}
         {% set stored = plan.target_rows %}
         {% if predicate or batch.irregular_keys or dbt_ingest.engine().distributed %}
             {% set stored = dbt_ingest.narrowed_target_sql(plan, batch, predicate) %}

@@ -1,10 +1,7 @@
 {# Appends the batch's rows that the table lacks. A row that the source has twice is there twice. #}
 {% macro appended_changes(plan, batch) %}
-    {% set found = batch.judged %}
-    {% if not found %}
-        {% set unmatched = dbt_ingest.stage_unmatched(plan, batch, 'unmatched') %}
-        {% set found = dict(dbt_ingest.fetch_tally(unmatched.tally), relation=unmatched.relation) %}
-    {% endif %}
+    {% set judged = batch.judged or dbt_ingest.fetch_judgement(dbt_ingest.stage_unmatched(plan, batch, 'unmatched')) %}
+    {% set found = judged.unmatched %}
     {% if plan.facts.adopting and found.new and found.stored %}
         {% do dbt_ingest.guard_doubled_rows(plan, found.relation) %}
     {% endif %}
@@ -27,7 +24,7 @@
 {% macro stage_unmatched(plan, batch, name) %}
     {% set relation = dbt_ingest.create_scratch(plan.spec, name, dbt_ingest.unmatched_batch_sql(plan, batch)) %}
     {% set tally = dbt_ingest.new_tally(relation, {'new': '__ingest_new = 1', 'stored': '__ingest_new = 0'}) %}
-    {% do return({'relation': relation, 'tally': tally}) %}
+    {% do return({'unmatched': tally}) %}
 {% endmacro %}
 
 

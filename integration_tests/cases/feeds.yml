@@ -90,7 +90,7 @@ cases:
   bootstrap_gap_fails_until_it_is_filled:
     model: *bootstrap
     runs:
-      - {add: [[2, new, update, 12, 1]], fails: "the snapshot ends at 10 and the feed begins at 12"}
+      - {add: [[2, new, update, 12, 1]], fails: "Values: first change = 12"}
       - {add: [[3, null, delete, 11, 2]], rows: [[1, snapshot], [2, new]]}
       - {sql: "delete from {src}", add: [[1, later, update, 50, 3]], rows: [[1, later], [2, new]]}
 
@@ -99,7 +99,7 @@ cases:
       {{ dbt_ingest.bootstrap_changes("select 1 as id, 'snapshot' as v", source('raw', this.name),
           boundary=10, continuity='overlap') }}
     runs:
-      - {add: [[2, new, insert, 11, 1]], fails: "the snapshot ends at 10 and the feed begins at 11"}
+      - {add: [[2, new, insert, 11, 1]], fails: "Values: first change = 11"}
       - model: >
           {{ dbt_ingest.bootstrap_changes("select 1 as id, 'snapshot' as v", source('raw', this.name),
               boundary=0, continuity='unchecked') }}
@@ -109,4 +109,4 @@ cases:
     model: *bootstrap
     runs:
       - {rows: &snapshot [[1, snapshot], [2, snapshot], [3, snapshot]]}
-      - {add: [[2, new, update, 12, 1]], fails: cannot rule out a gap, rows: *snapshot}
+      - {add: [[2, new, update, 12, 1]], fails: "cannot rule out a gap: the snapshot ends at 10", rows: *snapshot}

@@ -33,3 +33,24 @@ def test_wrong_arguments(project):
         message = invocation[f"m{number}"].message
         assert f"m{number}: {call.partition('(')[0]} " in message
         assert complaint in message
+
+
+@pytest.mark.only("duckdb")
+def test_columns_come_out_in_the_order_given(project):
+    """dbt 2 sorts the keys of some mappings."""
+    project.create_source("src", "a varchar, id varchar, z varchar, message varchar, arrival int")
+    typed = "columns={'z': 'text', 'id': 'int', 'a': 'text'}"
+    calls = {
+        "debezium": f"debezium_changes({{src}}, {typed}, key='id', {{keep}})",
+        "datastream": f"datastream_changes({{src}}, {typed}, key='id', {{keep}})",
+        "dms_typed": f"dms_changes({{src}}, {typed}, {{keep}})",
+        "dms_listed": "dms_changes({src}, columns=['z', 'id', 'a'], {keep})",
+    }
+    for name, call in calls.items():
+        call = call.replace("{src}", "source('raw', 'src')")
+        call = call.replace("{keep}", "keep=['message', 'arrival']")
+        project.model(name, f"{{{{ dbt_ingest.{call} }}}}", materialized="view")
+    project.run("run", "--select", *calls)
+    for name in calls:
+        found = [row[0] for row in project.sql(f"describe {project.relation(name)}")]
+        assert found[:7] == ["z", "id", "a", "message", "arrival", "_operation", "_sequence"]

@@ -1,7 +1,9 @@
 """What only several messages show: a feed's tables, the drift of its fields, and their order."""
 
 import json
+import re
 from datetime import time
+from hashlib import md5
 from typing import NamedTuple
 
 import pytest
@@ -215,3 +217,26 @@ def test_dms_keeps_the_word_null_in_a_text_column(project):
     merge_model(project, "m", f"{{{{ dbt_ingest.dms_changes({call}) }}}}", ["id"])
     assert project.run("run", "--select", "m")["m"].warned("null_value='NULL'")
     assert project.rows("m", "v, n") == [("NULL", None)]
+
+
+@pytest.mark.only("duckdb")
+def test_findings_are_spelt_as_the_release_stored_them(project):
+    """It hashed what Python prints, and a load must find those words on either dbt."""
+    name, placeholder = "größe€😀", "ünsent"
+    Landing(project).add("t", [postgres("c", 9, f"public.{name}", id=1, v=placeholder)])
+    arguments = {"columns": {"id": "int", "v": "text"}, "key": "id", "placeholder": placeholder}
+    sql = reader("debezium_changes", "t", table=name, **arguments)
+    project.model("m", f"-- reads {{{{ source('feed', 't') }}}}\n{sql}", materialized="view")
+    project.run("run", "--select", "m")
+    compiled = next((project.root / "target/compiled").rglob("m.sql")).read_text()
+
+    def short(text: str) -> str:
+        return md5(text.encode()).hexdigest()[:8]
+
+    relation = re.search("-- reads (.*)", compiled)[1]
+    survey = "m" + short(f"{relation}{[{'name': name, 'ending': f'.{name}', 'exact': False}]}")
+    table = short(json.dumps(f"shop.public.{name}"))
+    words = ["", "opc", f"as{short(name)}", f"_{short(name)}{table}"]
+    assert f"/*ingest_feed {' '.join(survey + word for word in words)}*/" in compiled
+    assert json.dumps(list(placeholder.encode())) in compiled
+    assert project.rows("m", "v, _unchanged") == [(None, "v")]

@@ -1,12 +1,17 @@
 {# A key as the text that `_previous_key` holds. Lengths keep ('a-b', 'c') and ('a', 'b-c') apart. #}
 {% macro key_text_sql(expressions) -%}
     {% set text_type = dbt_ingest.engine().text_type -%}
-    {% if expressions is string or expressions | length == 1 -%}
-        cast({{ expressions | join }} as {{ text_type }})
+    {% if expressions is string -%}
+        cast({{ expressions }} as {{ text_type }})
+    {%- elif expressions | length == 1 -%}
+        cast({{ expressions | first }} as {{ text_type }})
     {%- else -%}
         ({% for expression in expressions -%}
-            {% set text = 'cast(%s as %s)' % (expression, text_type) -%}
-            coalesce(cast(length({{ text }}) as {{ text_type }}) || ':' || {{ text }}, '-'){{ ' || ' if not loop.last }}
+            {% set text -%}
+                cast({{ expression }} as {{ text_type }})
+            {%- endset -%}
+            coalesce(cast(length({{ text }}) as {{ text_type }}) || ':' || {{ text }}, '-')
+            {%- if not loop.last %} || {% endif %}
         {%- endfor %})
     {%- endif %}
 {%- endmacro %}

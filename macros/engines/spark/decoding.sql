@@ -1,44 +1,126 @@
 {# JSON is read as a variant, which needs Spark 4. #}
 {% macro spark__ingest_decoding() %}
-    {% set digits = "lpad(hex({0}), 32, case when hex({0}) >= '8' then 'F' else '0' end)" %}
-    {% set half = 'cast(conv(substr(' ~ digits ~ ', %s, 16), 16, %s) as decimal(38, 0))' %}
-    {# Spark stops after the first value, and would lose a second message on the same line. #}
-    {% set is_json = "try_variant_get(try_parse_json('[' || {0} || ',\"__ingest_end\"]'), '$[1]', 'string')"
-        ~ " = '__ingest_end'" %}
     {% do return({
-        'parse': 'case when ' ~ is_json ~ ' then try_parse_json({0}) end',
-        'field': "try_variant_get({0}, '$[\"' || {1} || '\"]')",
-        'any_case': 'get(map_values(map_filter(try_cast({0} as map<string, variant>), (k, v) -> lower(k) = {1})), 0)',
-        'item': "try_variant_get({0}, '$[{1}]')",
-        'find': 'get(filter(try_cast({0} as array<variant>),'
-            ~ " e -> lower(try_variant_get(e, '$.field', 'string')) = {1}), 0)",
-        'text': 'try_cast({0} as string)',
-        'is_string': "(schema_of_variant({0}) = 'STRING')",
-        'rounded': "schema_of_variant({0}) = 'DOUBLE' and {1} rlike '[0-9.]{{17}}[eE][+-]?[0-9]+ *[,}}]|[0-9.]{{40}}'",
-        'matches': "({0} rlike ('^(?:' || {1} || ')\\\\z'))",
-        'captured': "nullif(regexp_extract({0}, {1}, 1), '')",
-        'bytes': 'unbase64({0})',
-        'unhex': 'unhex({0})',
-        'unscaled': 'case when length({0}) between 1 and 16 then cast(try_add(try_multiply('
-            ~ half % (1, -10) ~ ', 18446744073709551616), ' ~ half % (17, 10) ~ ') as string) end',
-        'integer': 'try_cast({0} as {1})',
-        'magnitude': 'abs(try_cast({0} as double))',
-        'micros': 'unix_micros(cast({0} as timestamp))',
-        'timestamp': "(timestamp_ntz '1970-01-01 00:00:00' + {0} * interval '0.000001' second)",
-        'timestamptz': 'timestamp_micros({0})',
-        'json': 'case when ' ~ is_json ~ ' then {0} end',
-        'types': {'json': 'string', 'uuid': 'string', 'binary': 'binary', 'decimal': 'decimal(38, 9)'},
-        'has_infinity': false,
-        'exact_fractions': true
+        'parse': dbt_ingest.spark_feed_parse,
+        'member': dbt_ingest.spark_feed_member,
+        'any_case_member': dbt_ingest.spark_feed_any_case_member,
+        'element': dbt_ingest.spark_feed_element,
+        'find_field': dbt_ingest.spark_feed_find_field,
+        'text': dbt_ingest.spark_feed_text,
+        'is_string': dbt_ingest.spark_feed_is_string,
+        'is_rounded': dbt_ingest.spark_feed_is_rounded,
+        'matches': dbt_ingest.spark_feed_matches,
+        'from_base64': dbt_ingest.spark_feed_from_base64,
+        'unscaled': dbt_ingest.spark_feed_unscaled,
+        'micros': dbt_ingest.spark_feed_micros,
+        'timestamp': dbt_ingest.spark_feed_timestamp,
+        'timestamptz': dbt_ingest.spark_feed_timestamptz,
+        'json': dbt_ingest.spark_feed_json,
+        'layered': dbt_ingest.spark_feed_layered,
+        'types': {'json': 'string', 'uuid': 'string', 'binary': 'binary', 'decimal': 'decimal(38, 9)'}
     }) %}
 {% endmacro %}
 
 
+{% macro spark_feed_parse(text) -%}
+    case when {{ dbt_ingest.spark_feed_is_json(text) }} then try_parse_json({{ text }}) end
+{%- endmacro %}
+
+
+{% macro spark_feed_json(text) -%}
+    case when {{ dbt_ingest.spark_feed_is_json(text) }} then {{ text }} end
+{%- endmacro %}
+
+
+{# Spark stops after the first value, and would lose a second message on the same line. #}
+{% macro spark_feed_is_json(text) -%}
+    try_variant_get(try_parse_json('[' || {{ text }} || ',"__ingest_end"]'), '$[1]', 'string') = '__ingest_end'
+{%- endmacro %}
+
+
+{% macro spark_feed_member(json, name) -%}
+    try_variant_get({{ json }}, '$["' || {{ dbt_ingest.literal(name) }} || '"]')
+{%- endmacro %}
+
+
+{% macro spark_feed_any_case_member(json, name) -%}
+    get(map_values(map_filter(
+        try_cast({{ json }} as map<string, variant>),
+        (k, v) -> lower(k) = {{ dbt_ingest.literal(name) }}
+    )), 0)
+{%- endmacro %}
+
+
+{% macro spark_feed_element(json, position) -%}
+    try_variant_get({{ json }}, '$[{{ position }}]')
+{%- endmacro %}
+
+
+{% macro spark_feed_find_field(json, name) -%}
+    get(filter(
+        try_cast({{ json }} as array<variant>),
+        e -> lower(try_variant_get(e, '$.field', 'string')) = {{ dbt_ingest.literal(name) }}
+    ), 0)
+{%- endmacro %}
+
+
+{% macro spark_feed_text(json) -%}
+    try_cast({{ json }} as string)
+{%- endmacro %}
+
+
+{% macro spark_feed_is_string(json) -%}
+    (schema_of_variant({{ json }}) = 'STRING')
+{%- endmacro %}
+
+
+{% macro spark_feed_is_rounded(json, message) -%}
+    schema_of_variant({{ json }}) = 'DOUBLE' and {{ message }} rlike '[0-9.]{17}[eE][+-]?[0-9]+ *[,}]|[0-9.]{40}'
+{%- endmacro %}
+
+
+{% macro spark_feed_matches(text, pattern) -%}
+    ({{ text }} rlike ('^(?:' || {{ dbt_ingest.literal(pattern) }} || ')\\z'))
+{%- endmacro %}
+
+
+{% macro spark_feed_from_base64(text) -%}
+    unbase64({{ text }})
+{%- endmacro %}
+
+
+{# Sixteen bytes in two halves. The base -10 reads the upper one with its sign. #}
+{% macro spark_feed_unscaled(bytes) -%}
+    {% set digits -%}
+        lpad(hex({{ bytes }}), 32, case when hex({{ bytes }}) >= '8' then 'F' else '0' end)
+    {%- endset -%}
+    case when length({{ bytes }}) between 1 and 16 then cast(try_add(
+        try_multiply(cast(conv(substr({{ digits }}, 1, 16), 16, -10) as decimal(38, 0)), 18446744073709551616),
+        cast(conv(substr({{ digits }}, 17, 16), 16, 10) as decimal(38, 0))
+    ) as string) end
+{%- endmacro %}
+
+
+{% macro spark_feed_micros(text) -%}
+    unix_micros(cast({{ text }} as timestamp))
+{%- endmacro %}
+
+
+{% macro spark_feed_timestamp(micros) -%}
+    (timestamp_ntz '1970-01-01 00:00:00' + {{ micros }} * interval '0.000001' second)
+{%- endmacro %}
+
+
+{% macro spark_feed_timestamptz(micros) -%}
+    timestamp_micros({{ micros }})
+{%- endmacro %}
+
+
 {# Spark would copy a filter's expressions down through projections, but it stops at a generator. #}
-{% macro spark__ingest_layered_sql(rows_sql, layers) -%}
-({{ rows_sql }}) as feed
+{% macro spark_feed_layered(rows_sql, layers) -%}
+    ({{ rows_sql }}) as feed
     {%- for layer in layers %}
-lateral view inline(array(struct({{ dbt_ingest.named_values_sql(layer) }}
-))) layer_{{ loop.index }} as {{ layer | join(', ') }}
+    lateral view inline(array(struct({{ dbt_ingest.named_values_sql(layer) }}
+    ))) layer_{{ loop.index }} as {{ layer | join(', ') }}
     {%- endfor %}
 {%- endmacro %}

@@ -1,10 +1,29 @@
+{# survey/survey.sql describes these keys. #}
+{% macro datastream_format() %}
+    {% do return({
+        'kinds': ['change_type', 'database', 'schema', 'table'],
+        'time': 'sort_keys',
+        'row_first': false,
+        'describe': dbt_ingest.describe_datastream,
+        'learn': none
+    }) %}
+{% endmacro %}
+
+
 {# What a survey needs of one event. #}
 {% macro describe_datastream(json) %}
-    {% set source = json.source_metadata if json.source_metadata is mapping else {} %}
-    {% set op = source.change_type if source.change_type in ['DELETE', 'UPDATE-DELETE'] else 'write' %}
+    {% set source = dbt_ingest.sampled_object(json, 'source_metadata') %}
+    {% if source.get('change_type') in ['DELETE', 'UPDATE-DELETE'] %}
+        {% set op = source['change_type'] %}
+        {% set fields = [] %}
+    {% else %}
+        {% set op = 'write' %}
+        {% set fields = dbt_ingest.sampled_object(json, 'payload') | list %}
+    {% endif %}
     {% do return({
         'op': op,
-        'table': source.get('table') and [source.database, source.schema, source.table] | select | join('.'),
-        'fields': json.payload | list if json.payload is mapping and op == 'write' else []
+        'table': dbt_ingest.sampled_table_name([source.get('database'), source.get('schema'), source.get('table')]),
+        'fields': fields,
+        'may_be_partition': false
     }) %}
 {% endmacro %}

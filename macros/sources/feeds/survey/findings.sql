@@ -1,0 +1,60 @@
+{#
+    What surveys have found is stored as words in the state's `feed_ids`, so these spellings never change. Each word
+    is the survey's id, a topic and a value. The topics are:
+
+    op          an operation that the feed has had
+    is          a word that the format has learnt
+    as          the hash of a wanted name that a table has had in that very spelling
+    _<hash>     for the wanted name with that hash, the hash of a table that it has matched
+#}
+{% macro open_findings(relation, tables, state) %}
+    {% set id = dbt_ingest.survey_id(relation, tables) %}
+    {% set ids = [] %}
+    {% for word in state.get('feed_ids') or [] if word.startswith(id) %}
+        {% do ids.append(word) %}
+    {% endfor %}
+    {% set findings = {'id': id, 'ids': ids, 'has_earlier': ids | length > 0} %}
+    {# The bare id shows the next load that there has been a survey. #}
+    {% do dbt_ingest.add_finding(findings, '', '') %}
+    {% do return(findings) %}
+{% endmacro %}
+
+
+{% macro add_finding(findings, topic, value) %}
+    {% set word = findings.id ~ topic ~ value %}
+    {% if word not in findings.ids %}
+        {% do findings.ids.append(word) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro findings_of(findings, topic) %}
+    {% set prefix = findings.id ~ topic %}
+    {% set found = [] %}
+    {% for word in findings.ids if word.startswith(prefix) %}
+        {% do found.append(word[prefix | length:]) %}
+    {% endfor %}
+    {% do return(found) %}
+{% endmacro %}
+
+
+{# Stored ids hash the wanted tables as Python prints them. That is written out here, so that dbt 2 finds them too. #}
+{% macro survey_id(relation, tables) %}
+    {% set printed = [] %}
+    {% for table in tables %}
+        {% set name = dbt_ingest.as_python_prints(table.name) %}
+        {% set ending = dbt_ingest.as_python_prints(table.ending) %}
+        {% set exact = 'True' if table.exact else 'False' %}
+        {% do printed.append("{'name': " ~ name ~ ", 'ending': " ~ ending ~ ", 'exact': " ~ exact ~ '}') %}
+    {% endfor %}
+    {% do return('m' ~ local_md5(relation ~ '[' ~ printed | join(', ') ~ ']')[:8]) %}
+{% endmacro %}
+
+
+{% macro as_python_prints(text) %}
+    {% set escaped = text | replace('\\', '\\\\') %}
+    {% if "'" in text and '"' not in text %}
+        {% do return('"' ~ escaped ~ '"') %}
+    {% endif %}
+    {% do return("'" ~ escaped | replace("'", "\\'") ~ "'") %}
+{% endmacro %}

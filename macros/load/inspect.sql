@@ -83,7 +83,11 @@
     {% elif facts.prior.quarantine_empty and not facts.adopting %}
         {% do return(false) %}
     {% endif %}
-    {% do return(dbt_ingest.has_rows(facts.sides['__quarantine'].relation)) %}
+    {% set quarantine = facts.sides['__quarantine'] %}
+    {% if quarantine.get('has_rows') is not none %}
+        {% do return(quarantine.has_rows) %}
+    {% endif %}
+    {% do return(dbt_ingest.has_rows(quarantine.relation)) %}
 {% endmacro %}
 
 

@@ -15,12 +15,16 @@
 
 {# A load would insert the hidden keys again, or leave them out of a copy. PostgreSQL's survey sees to this itself. #}
 {% macro guard_hidden_rows(plan) %}
-    {% if plan.facts.existing and plan.facts.existing.is_table %}
-        {% set hidden = adapter.dispatch('ingest_hidden_rows', 'dbt_ingest')(plan.facts.existing) %}
-        {% if hidden > 0 %}
-            {% do dbt_ingest.guard(plan.spec, 'UNNAMED', 'a policy hides ' ~ dbt_ingest.counted(hidden, 'row') ~ ' of ' ~ plan.facts.existing
-                ~ ' from dbt, which must see them all.', "Let the policy admit dbt's role to every row.") %}
-        {% endif %}
+    {% set table = plan.facts.existing %}
+    {% if not (table and table.is_table) %}
+        {% do return(none) %}
+    {% endif %}
+    {% set hidden = adapter.dispatch('ingest_hidden_rows', 'dbt_ingest')(table) %}
+    {% if hidden > 0 %}
+        {% set problem -%}
+            a policy hides {{ dbt_ingest.counted(hidden, 'row') }} of {{ table }} from dbt, which must see them all.
+        {%- endset %}
+        {% do dbt_ingest.guard(plan.spec, 'hidden_rows', problem, "Let the policy admit dbt's role to every row.") %}
     {% endif %}
 {% endmacro %}
 
@@ -65,7 +69,7 @@
     {% set taken = neighbours | map(attribute='alias') | map('lower') | list %}
     {% set own = [] %}
     {% for name in names %}
-        {% if modules.re.match(pattern, name | lower) and name | lower not in taken %}
+        {% if modules.re.search(pattern, name | lower) and name | lower not in taken %}
             {% do own.append(name) %}
         {% endif %}
     {% endfor %}

@@ -67,7 +67,7 @@
 {# The column `merge.new`, with the value of `merge.old` in the rows that meet `merge.takes`. #}
 {% macro merged_value_sql(merge) -%}
     case when {{ merge.takes }}
-        then {{ adapter.dispatch('ingest_cast_sql', 'dbt_ingest')(merge.old.quoted, merge.old.type, merge.new.type) }}
+        then {{ dbt_ingest.cast_sql(merge.old.quoted, merge.old.type, merge.new.type) }}
         else {{ merge.new.quoted }}
     end
 {%- endmacro %}

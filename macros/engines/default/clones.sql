@@ -4,21 +4,29 @@
 {% endmacro %}
 
 {% macro default__ingest_viewed_relation(view) %}
-    {% set found = modules.re.search('(?i)\\bfrom\\s+((?:"[^"]+"|`[^`]+`|\\w+|\\.)+)[\\s);]*$',
-        dbt_ingest.view_definition(view) or '') %}
-    {% do return(dbt_ingest.named_relation(view, found.group(1)) if found else none) %}
+    {% set definition = dbt_ingest.view_definition(view) or '' %}
+    {% set found = modules.re.search('(?i)\\bfrom\\s+((?:"[^"]+"|`[^`]+`|\\w+|\\.)+)[\\s);]*$', definition) %}
+    {% if not found %}
+        {% do return(none) %}
+    {% endif %}
+    {% do return(dbt_ingest.named_relation(view, found.group(1))) %}
 {% endmacro %}
 
 
 {# The table that the text names, or none if it has no schema. Without a database it is in the neighbour's. #}
 {% macro named_relation(neighbour, text) %}
-    {% set parts = modules.re.findall('"[^"]+"|`[^`]+`|[^.]+', text) | map('trim', '"`') | list %}
+    {% set parts = [] %}
+    {% for part in modules.re.findall('"[^"]+"|`[^`]+`|[^.]+', text) %}
+        {% do parts.append(part.strip('"`')) %}
+    {% endfor %}
     {% if parts | length < 2 %}
         {% do return(none) %}
     {% endif %}
-    {% set database = parts[-3] if parts | length > 2 and neighbour.database else neighbour.database %}
-    {% do return(neighbour.incorporate(
-        type='table', path={'database': database, 'schema': parts[-2], 'identifier': parts[-1]})) %}
+    {% set path = {'database': neighbour.database, 'schema': parts[-2], 'identifier': parts[-1]} %}
+    {% if parts | length > 2 and neighbour.database %}
+        {% do path.update({'database': parts[-3]}) %}
+    {% endif %}
+    {% do return(neighbour.incorporate(type='table', path=path)) %}
 {% endmacro %}
 
 

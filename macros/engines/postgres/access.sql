@@ -89,9 +89,12 @@
 
 {# A load would insert the hidden keys again, and an erasure would leave the hidden rows. #}
 {% macro postgres_refuse_hidden_rows(name, table) %}
-    {% do dbt_ingest.fail(name, 'UNNAMED', 'row-level security on ' ~ table ~ " can hide rows from dbt's role, which must see"
-        ~ ' them all. Nothing was changed. Give that role BYPASSRLS, or exempt it from any restrictive policy and run:'
-        ~ ' create policy dbt on ' ~ table ~ ' to current_user using (true)') %}
+    {% set message -%}
+        row-level security on {{ table }} can hide rows from dbt's role, which must see them all. Nothing was changed.
+        Give that role BYPASSRLS, or exempt it from any restrictive policy and run:
+        create policy dbt on {{ table }} to current_user using (true)
+    {%- endset %}
+    {% do dbt_ingest.fail(name, 'hidden_rows', message) %}
 {% endmacro %}
 
 

@@ -9,8 +9,8 @@
     {% if sources | length != 1 %}
         {% do return(none) %}
     {% endif %}
-    {% do return(view.incorporate(
-        type='table', path={'schema': sources[0].source_schema, 'identifier': sources[0].source_name})) %}
+    {% set path = {'schema': sources[0].source_schema, 'identifier': sources[0].source_name} %}
+    {% do return(view.incorporate(type='table', path=path)) %}
 {% endmacro %}
 
 

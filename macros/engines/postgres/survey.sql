@@ -50,74 +50,104 @@
 
 
 {% macro postgres__ingest_row_counter(relation) %}
-    {% do return(fromjson(dbt_ingest.fetch_row('select cast(%s as text) as reading from pg_class as c where oid = %s'
-        % (dbt_ingest.postgres_counter_sql(), dbt_ingest.postgres_oid_sql(relation))).reading or 'null')) %}
+    {% set sql -%}
+        select cast({{ dbt_ingest.postgres_counter_sql() }} as text) as reading
+        from pg_class as c where oid = {{ dbt_ingest.postgres_oid_sql(relation) }}
+    {%- endset %}
+    {% do return(fromjson(dbt_ingest.fetch_row(sql).reading or 'null')) %}
 {% endmacro %}
 
 
-{# dbt's cache dates from before the lock, so the catalog is asked. A table of under a megabyte is simply counted. #}
+{# dbt's cache dates from before the lock, so the catalog is asked. #}
 {% macro postgres__ingest_survey(relations, query) %}
-    {% set target = relations[''] %}
-    {% set shape = dbt_ingest.scratch_name(target, 'shape') %}
-    {% set newest = dbt_ingest.newest_entry_sql(target, load_cached_relation(dbt_ingest.ledger_relation(target))) %}
-    {% set sql -%}
-        {%- if query %}
-        create temporary table {{ shape }} on commit drop as {{ query }} with no data;
-        {%- endif %}
-        select
-            {%- if query %}
-            (
-                select cast({{ dbt_ingest.postgres_columns_sql() }} as text)
-                from pg_class as c where oid = cast('pg_temp.{{ shape }}' as regclass)
-            ) as model,
-            {%- endif %}
-            (
-                select cast(json_object_agg(suffix, json_build_object(
-                    'kind', c.relkind,
-                    'pages', pg_relation_size(c.oid) / 8192,
-                    'columns', {{ dbt_ingest.postgres_columns_sql() }},
-                    'reading', case when suffix = '' then {{ dbt_ingest.postgres_counter_sql() }} end,
-                    'rows', case
-                        when suffix = '' and c.relkind = 'r' and not c.relhassubclass and pg_relation_size(c.oid) < 1e6
-                        then substring(cast(query_to_xml(format('select count(*) as n from %s', cast(c.oid as regclass)),
-                            false, true, '') as text) from '<n>([0-9]+)')
-                    end,
-                    'indexed', array(
-                        select lower(attname)
-                        from pg_index inner join pg_attribute on attrelid = indrelid and attnum = indkey[0]
-                        where indrelid = c.oid and indpred is null and indisvalid
-                    ),
-                    'repair', {{ dbt_ingest.postgres_repair_sql() }},
-                    'restricted', suffix = '' and {{ dbt_ingest.postgres_restricted_sql() }},
-                    'hiding', case when {{ dbt_ingest.postgres_hides_rows_from_us_sql() }}
-                        then cast(live.oid as regclass) end,
-                    'traits', {{ dbt_ingest.postgres_traits_sql() }}
-                )) as text)
-                from (values
-                    {%- for suffix, relation in relations.items() %}
-                    ('{{ suffix }}', {{ dbt_ingest.postgres_oid_sql(relation) }}){{ ',' if not loop.last }}
-                    {%- endfor %}
-                ) as wanted (suffix, oid)
-                inner join pg_class as c on c.oid = wanted.oid
-                inner join pg_class as live on live.oid = {{ dbt_ingest.postgres_live_oid_sql() }}
-            ) as tables,
-            newest.*
-        from (select 1) as one
-        left join ({{ newest or 'select null as last_entry' }}) as newest on true
-    {%- endset %}
-    {% set row = dbt_ingest.fetch_row(sql) %}
-    {% set tables = fromjson(row.tables or '{}') %}
-    {% for suffix, table in tables.items() %}
+    {% set row = dbt_ingest.fetch_row(dbt_ingest.postgres_survey_sql(relations, query)) %}
+    {% set tables = {} %}
+    {% for suffix, table in fromjson(row.tables or '{}').items() %}
         {% if table.hiding %}
-            {% do dbt_ingest.postgres_refuse_hidden_rows(target.identifier, table.hiding) %}
+            {% do dbt_ingest.postgres_refuse_hidden_rows(relations[''].identifier, table.hiding) %}
         {% endif %}
         {% set relation = dbt_ingest.postgres_typed(relations[suffix], table.kind) %}
-        {% do table.update(relation=relation, constrained=table.traits.values() | select | list,
-            columns=relation.is_table and dbt_ingest.described_columns(table.columns)) %}
+        {% set columns = [] %}
+        {% if relation.is_table %}
+            {% set columns = dbt_ingest.described_columns(table.columns) %}
+        {% endif %}
+        {% set constrained = table.traits.values() | select | list %}
+        {% do tables.update({suffix: dict(table, relation=relation, columns=columns, constrained=constrained)}) %}
     {% endfor %}
+
     {% set own = tables.get('', {}) %}
-    {% do return({
-        'newest': row, 'tables': tables, 'rows': own.get('rows'), 'reading': own.get('reading'),
-        'model': query and dbt_ingest.described_columns(fromjson(row.model))
-    }) %}
+    {% set found = {'newest': row, 'rows': own.get('rows'), 'reading': own.get('reading'), 'tables': tables} %}
+    {% if not query %}
+        {% do return(dict(found, model=none)) %}
+    {% endif %}
+    {% do return(dict(found, model=dbt_ingest.described_columns(fromjson(row.model)))) %}
 {% endmacro %}
+
+
+{% macro postgres_survey_sql(relations, query) -%}
+    {% set target = relations[''] -%}
+    {% set shape = dbt_ingest.scratch_name(target, 'shape') -%}
+    {% set newest = dbt_ingest.newest_entry_sql(target, load_cached_relation(dbt_ingest.ledger_relation(target))) -%}
+    {% if query -%}
+    create temporary table {{ shape }} on commit drop as {{ query }} with no data;
+    {% endif -%}
+    select
+        {%- if query %}
+        (
+            select cast({{ dbt_ingest.postgres_columns_sql() }} as text)
+            from pg_class as c where oid = cast('pg_temp.{{ shape }}' as regclass)
+        ) as model,
+        {%- endif %}
+        (
+            select cast(json_object_agg(suffix, {{ dbt_ingest.postgres_surveyed_table_sql() }}) as text)
+            from (values
+                {%- for suffix, relation in relations.items() %}
+                ('{{ suffix }}', {{ dbt_ingest.postgres_oid_sql(relation) }}){% if not loop.last %},{% endif %}
+                {%- endfor %}
+            ) as wanted (suffix, oid)
+            inner join pg_class as c on c.oid = wanted.oid
+            inner join pg_class as live on live.oid = {{ dbt_ingest.postgres_live_oid_sql() }}
+        ) as tables,
+        newest.*
+    from (select 1) as one
+    left join ({{ newest or 'select null as last_entry' }}) as newest on true
+{%- endmacro %}
+
+
+{# The pg_class row `c` as JSON. A table of under a megabyte is simply counted. #}
+{% macro postgres_surveyed_table_sql() -%}
+    json_build_object(
+        'kind', c.relkind,
+        'pages', pg_relation_size(c.oid) / 8192,
+        'columns', {{ dbt_ingest.postgres_columns_sql() }},
+        'reading', case when suffix = '' then {{ dbt_ingest.postgres_counter_sql() }} end,
+        'rows', case when suffix = '' and c.relkind = 'r' and not c.relhassubclass and pg_relation_size(c.oid) < 1e6
+            then {{ dbt_ingest.postgres_count_sql('all') }}
+        end,
+        'has_rows', case when suffix = '__quarantine' and c.relkind = 'r'
+            then {{ dbt_ingest.postgres_count_sql(1) }} > 0
+        end,
+        'definition', case when suffix = '' and c.relkind = 'v' then pg_get_viewdef(c.oid) end,
+        'indexed', array(
+            select lower(attname)
+            from pg_index inner join pg_attribute on attrelid = indrelid and attnum = indkey[0]
+            where indrelid = c.oid and indpred is null and indisvalid
+        ),
+        'repair', {{ dbt_ingest.postgres_repair_sql() }},
+        'restricted', suffix = '' and {{ dbt_ingest.postgres_restricted_sql() }},
+        'hiding', case when {{ dbt_ingest.postgres_hides_rows_from_us_sql() }} then cast(live.oid as regclass) end,
+        'traits', {{ dbt_ingest.postgres_traits_sql() }}
+    )
+{%- endmacro %}
+
+
+{# The rows of the pg_class row `c`, up to a `limit`. Only query_to_xml can read a table that may not exist. #}
+{% macro postgres_count_sql(limit) -%}
+    cast(substring(
+        cast(query_to_xml(
+            format('select count(*) as n from (select from %s limit {{ limit }}) as counted', cast(c.oid as regclass)),
+            false, true, ''
+        ) as text)
+        from '<n>([0-9]+)'
+    ) as bigint)
+{%- endmacro %}

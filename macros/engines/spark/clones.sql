@@ -5,8 +5,10 @@
     {% elif adapter.type() == 'databricks' and not load_cached_relation(table).is_shallow_clone %}
         {% do return(none) %}
     {% endif %}
-    {% set history = dbt_ingest.fetch_rows('describe history ' ~ table ~ (' limit 1' if unchanged else '')) %}
-    {% for version in history if version.operation == 'CLONE' %}
+    {% set history -%}
+        describe history {{ table }}{% if unchanged %} limit 1{% endif %}
+    {%- endset %}
+    {% for version in dbt_ingest.fetch_rows(history) if version.operation == 'CLONE' %}
         {% do return(dbt_ingest.named_relation(table, dict(fromjson(version.operationparameters)).source)) %}
     {% endfor %}
     {% do return(none) %}

@@ -31,7 +31,7 @@
         {% if named.type == column.type -%}
             {{ named.quoted }}
         {%- else -%}
-            {{ adapter.dispatch('ingest_cast_sql', 'dbt_ingest')(named.quoted, named.type, column.type) }}
+            {{ dbt_ingest.cast_sql(named.quoted, named.type, column.type) }}
         {%- endif %}
     {%- endif %}
 {%- endmacro %}

@@ -8,12 +8,16 @@
         {% do return(none) %}
     {% endif %}
     {% set identity = dbt_ingest.stored_identity(plan) %}
-    {% set rows = dbt_ingest.rows_of(log) ~ ' as __stored where _ingest_kind ' %}
-    {% set lost = dbt_ingest.count_missing(plan, batch, log, rows ~ '< 4', identity.key + identity.version)
-        + dbt_ingest.count_missing(plan, batch, log, rows ~ '= 4', identity.version) %}
+    {% set changes = dbt_ingest.stored_rows_sql(log, dbt_ingest.is_keyed_sql('_ingest_kind')) %}
+    {% set truncates = dbt_ingest.stored_rows_sql(log, dbt_ingest.is_truncate_sql('_ingest_kind')) %}
+    {% set lost_changes = dbt_ingest.count_missing(plan, batch, log, changes, identity.key + identity.version) %}
+    {% set lost = lost_changes + dbt_ingest.count_missing(plan, batch, log, truncates, identity.version) %}
     {% if lost %}
-        {% do dbt_ingest.guard(plan.spec, 'UNNAMED', 'this load would discard %s, and the source does not show that it still has %s'
-            ' stored there.' % (log.relation, dbt_ingest.counted(lost, 'event')), dbt_ingest.discard_advice()) %}
+        {% set problem -%}
+            this load would discard {{ log.relation }}, and the source does not show that it still has
+            {{ dbt_ingest.counted(lost, 'event') }} stored there.
+        {%- endset %}
+        {% do dbt_ingest.guard(plan.spec, 'discards_events', problem, dbt_ingest.discard_advice()) %}
     {% endif %}
 {% endmacro %}
 
@@ -24,15 +28,85 @@
         {% do return(none) %}
     {% endif %}
     {% set identity = dbt_ingest.stored_identity(plan) %}
-    {% set rows = dbt_ingest.rows_of(table) ~ ' as __stored where _ingest_marker ' %}
+    {% set truncates = dbt_ingest.stored_rows_sql(table, "_ingest_marker = 'truncate'") %}
     {# No source has the other markers, which stand for deletes that expired and for corrections. #}
-    {% set lost = dbt_ingest.count_outdated(plan, batch, table, rows ~ "= 'delete'", identity)
-        + dbt_ingest.count_missing(plan, batch, table, rows ~ "= 'truncate'", identity.version)
-        + dbt_ingest.count_rows(rows ~ "not in ('delete', 'truncate')") %}
+    {% set others = dbt_ingest.stored_rows_sql(table, "_ingest_marker not in ('delete', 'truncate')") %}
+    {% set lost = dbt_ingest.count_lost_deletes(plan, batch, table, identity)
+        + dbt_ingest.count_missing(plan, batch, table, truncates, identity.version)
+        + dbt_ingest.count_rows(others) %}
     {% if lost %}
-        {% do dbt_ingest.guard(plan.spec, 'UNNAMED', 'this load would discard %s, and the source does not show that it still has %s'
-            ' stored there, so a deleted row could come back.' % (table.relation, dbt_ingest.counted(lost, 'delete')),
-            dbt_ingest.discard_advice()) %}
+        {% set problem -%}
+            this load would discard {{ table.relation }}, and the source does not show that it still has
+            {{ dbt_ingest.counted(lost, 'delete') }} stored there, so a deleted row could come back.
+        {%- endset %}
+        {% do dbt_ingest.guard(plan.spec, 'discards_tombstones', problem, dbt_ingest.discard_advice()) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro count_lost_deletes(plan, batch, tombstones, identity) %}
+    {% set deletes = dbt_ingest.stored_rows_sql(tombstones, "_ingest_marker = 'delete'") %}
+    {% set key = dbt_ingest.shared_columns(plan, tombstones.columns, identity.key) %}
+    {% set version = dbt_ingest.shared_columns(plan, tombstones.columns, identity.version) %}
+    {% if key and version %}
+        {% do return(dbt_ingest.count_outdated(plan, batch, tombstones, deletes, key, version)) %}
+    {% elif key and plan.version %}
+        {% do return(dbt_ingest.count_rows(dbt_ingest.undeleted_keys_sql(plan, batch, tombstones, deletes, key))) %}
+    {% endif %}
+    {% do return(dbt_ingest.count_rows(deletes)) %}
+{% endmacro %}
+
+
+{#
+    The model has lost the column that ordered the tombstones, so only the outcome can be compared: a key that is
+    deleted now must end in a delete under the new order too. The tombstone of a key that has a row again is spent.
+#}
+{% macro undeleted_keys_sql(plan, batch, tombstones, deletes, key) -%}
+    {% set stored = plan.facts.stored -%}
+    {% set columns = key + dbt_ingest.other_columns(plan.version, key) -%}
+    {% set events -%}
+        (
+            select {{ dbt_ingest.converted_sql(plan.batch_columns, columns) }}, __ingest_kind
+            from {{ batch.accepted }} as __accepted
+        ) as __events
+    {%- endset -%}
+    {% set newest = dbt_ingest.first_rows_sql(
+        dbt_ingest.columns_sql(columns) ~ ', __ingest_kind',
+        events,
+        dbt_ingest.terms(key, none, 'keyed'),
+        dbt_ingest.descending_sql(dbt_ingest.terms(plan.version) + ['__ingest_kind'])
+    ) -%}
+    {% set accounted_for -%}
+        (
+            select {{ dbt_ingest.columns_sql(key) }} from ({{ newest }}) as __newest
+            where {{ dbt_ingest.is_delete_sql() }}
+            {%- if stored.columns and not plan.facts.foreign %}
+            union all
+            select {{ dbt_ingest.converted_sql(stored.columns, key) }} from {{ dbt_ingest.stored_rows_sql(stored) }}
+            {%- endif %}
+        )
+    {%- endset -%}
+    (select {{ dbt_ingest.converted_sql(tombstones.columns, key) }} from {{ deletes }}) as __target
+    where not {{ dbt_ingest.has_match_sql(key, '__target', accounted_for) }}
+{%- endmacro %}
+
+
+{# Under a new key or order, a stored row cannot compete with the source's, so the source must not be behind it. #}
+{% macro guard_rekeyed_rows(plan, batch) %}
+    {% set stored = plan.facts.stored %}
+    {% set identity = dbt_ingest.stored_identity(plan) %}
+    {% set key = dbt_ingest.shared_columns(plan, stored.columns, identity.key or dbt_ingest.ids_of(plan.key)) %}
+    {% set version = dbt_ingest.shared_columns(plan, stored.columns, identity.version) %}
+    {% if plan.spec.settings.detect_deletes or not (key and version) %}
+        {% do return(none) %}
+    {% endif %}
+    {% set lost = dbt_ingest.count_outdated(plan, batch, stored, dbt_ingest.stored_rows_sql(stored), key, version) %}
+    {% if lost %}
+        {% set problem -%}
+            the source has only an older version of {{ dbt_ingest.counted(lost, 'stored row') }}, which a new key or
+            order would go back to.
+        {%- endset %}
+        {% do dbt_ingest.guard(plan.spec, 'discards_newer_rows', problem, dbt_ingest.discard_advice()) %}
     {% endif %}
 {% endmacro %}
 
@@ -42,67 +116,9 @@
 {%- endmacro %}
 
 
-{# Not so those of a trial, those that a clone replaces, or those of a first load that was cut short. #}
+{# False for what a trial left, what a clone replaces, and what a first load left that was cut short. #}
 {% macro holds_own_history(plan) %}
     {% set state = plan.facts.cursor.state %}
-    {% set unfinished = state and state.identity is not defined and not state.versions %}
-    {% do return(not (state.provisional or plan.facts.origin or unfinished)) %}
-{% endmacro %}
-
-
-{# The names of the `key` and the `version` under which rows were stored. #}
-{% macro stored_identity(plan) %}
-    {% set identity = plan.facts.prior.identity or plan.facts.cursor.state.identity or plan.roles.identity %}
-    {% do return({
-        'key': identity.unique_key or [],
-        'version': identity.snapshot_by or identity.sequence_by or identity.watermark or []
-    }) %}
-{% endmacro %}
-
-
-{# How many `rows` of a stored table have no equal in the batch on the named columns. All, if a side lacks one. #}
-{% macro count_missing(plan, batch, table, rows, names) %}
-    {% set shared = dbt_ingest.shared_columns(plan, table.columns, names | unique | list) %}
-    {% if not shared %}
-        {% do return(dbt_ingest.count_rows(rows)) %}
-    {% endif %}
-    {% do return(dbt_ingest.count_unmatched(plan, batch, rows, table.columns, shared)) %}
-{% endmacro %}
-
-
-{# How many `rows` of a stored table are newer than all that the batch has of their key. All, if that is unknown. #}
-{% macro count_outdated(plan, batch, table, rows, identity) %}
-    {% set key = dbt_ingest.shared_columns(plan, table.columns, identity.key) %}
-    {% set version = dbt_ingest.shared_columns(plan, table.columns, identity.version) %}
-    {% if not (key and version) %}
-        {% do return(dbt_ingest.count_rows(rows)) %}
-    {% endif %}
-    {% set columns = key + dbt_ingest.other_columns(version, key) %}
-    {% set outdated -%}
-        (select {{ dbt_ingest.converted_sql(table.columns, columns) }} from {{ rows }}) as __target
-        where not exists (
-            select 1
-            from (select {{ dbt_ingest.converted_sql(plan.batch_columns, columns) }} from {{ batch.relation }}) as __source
-            where {{ dbt_ingest.match_sql(key, '__source', '__target') }}
-                and not {{ dbt_ingest.after_sql(version, '__target', '__source') }}
-        )
-    {%- endset %}
-    {% do return(dbt_ingest.count_rows(outdated)) %}
-{% endmacro %}
-
-
-{# Under a new key or order, a stored row cannot compete with the source's, so the source must not be behind it. #}
-{% macro guard_rekeyed_rows(plan, batch) %}
-    {% set identity = dbt_ingest.stored_identity(plan) %}
-    {% set stored, rows = plan.facts.stored, dbt_ingest.rows_of(plan.facts.stored) ~ ' as __stored' %}
-    {% set key = identity.key or dbt_ingest.ids_of(plan.key) %}
-    {% if plan.spec.settings.detect_deletes
-        or not dbt_ingest.shared_columns(plan, stored.columns, key + identity.version) %}
-        {% do return(none) %}
-    {% endif %}
-    {% set lost = dbt_ingest.count_outdated(plan, batch, stored, rows, dict(identity, key=key)) %}
-    {% if lost %}
-        {% do dbt_ingest.guard(plan.spec, 'UNNAMED', 'the source has only an older version of %s, which a new key or order would'
-            ' go back to.' % dbt_ingest.counted(lost, 'stored row'), dbt_ingest.discard_advice()) %}
-    {% endif %}
+    {% set is_unfinished = state and 'identity' not in state and not state.versions %}
+    {% do return(not (state.provisional or plan.facts.origin or is_unfinished)) %}
 {% endmacro %}

@@ -1,13 +1,20 @@
 {#
     The `ordered` versions, each with its start as its extract and an `__ingest_end`, so that a key has one row at a
     time. A version starts no sooner than those before it end, and ends no later than the next begins. One without
-    a length gets the least there is. Where the type has no room for that, `__ingest_lasts` is 0.
+    a length gets the least there is. Where the type has no room for that, `__ingest_lasts` is 0. On the way:
+
+    __ingest_wanted      its stored start, unless that is in the future
+    __ingest_stop        its stored end
+    __ingest_free        the time by which the versions before it have ended
+    __ingest_earliest    the later of `wanted` and `free`
+    __ingest_spaced      the first start that leaves each version before it a length
+    __ingest_until       its stored end, or one step after its start if that is later
 #}
 {% macro dated_versions_sql(plan, ordered) -%}
     {% set extract = plan.version[0] -%}
     {% set key = dbt_ingest.key_list_sql(plan.key) -%}
-    {% set in_order = 'partition by ' ~ key ~ ' order by __ingest_order' -%}
-    {% set earlier = 'over (' ~ in_order ~ ' rows between unbounded preceding and 1 preceding)' -%}
+    {% set in_order %}partition by {{ key }} order by __ingest_order{% endset -%}
+    {% set earlier %}over ({{ in_order }} rows between unbounded preceding and 1 preceding){% endset -%}
     {% set future = dbt_ingest.after_tomorrow_sql(plan.spec, dict(extract, quoted='__ingest_from')) -%}
     with __bounded as (
         select
@@ -88,7 +95,8 @@
 {% macro spaced_start_sql(extract, earlier) -%}
     {% if dbt_ingest.has_milliseconds(extract) -%}
         {% set last = dbt_ingest.stepped_sql(extract, '__ingest_earliest', '(__ingest_steps - __ingest_step)') -%}
-        {{ dbt_ingest.stepped_sql(extract, '(max(' ~ last ~ ') ' ~ earlier ~ ')', '(__ingest_step - __ingest_steps)') }}
+        {% set greatest %}(max({{ last }}) {{ earlier }}){% endset -%}
+        {{ dbt_ingest.stepped_sql(extract, greatest, '(__ingest_step - __ingest_steps)') }}
     {%- else -%}
         __ingest_earliest
     {%- endif %}

@@ -20,6 +20,14 @@ cases:
       - add: [[1, a, 1, I, 1], [1, b, 2, U, 2], [2, c, 3, I, 2]]
       - {sql: "delete from {src}; drop table {this}", add: [[1, d, 4, U, 3]], rows: &whole [[1, a], [1, b], [1, d], [2, c]]}
       - {sql: "delete from {src}; delete from {this}", rows: *whole}
+  a_dropped_history_comes_back_with_the_columns_that_left_the_model:
+    config: *history
+    runs:
+      - add: [[1, a, 1, I, 1], [1, b, 2, U, 2]]
+      - {model: "select id, seq, op, loaded from {src}", add: [[2, c, 3, I, 3]], rows: &left [[1, a], [1, b], [2, null]]}
+      - {sql: "delete from {src} where seq = 1; drop table {this}", rows: *left}
+      - {add: [[3, d, 4, I, 4]], rows: [[1, a], [1, b], [2, null], [3, null]]}
+      - {model: "select * from {src}", add: [[4, e, 5, I, 5]], query: "select id, v from {this} where id in (1, 4)", rows: [[1, a], [1, b], [4, e]]}
   dropped_partial_updates_come_back_from_their_log:
     config: {meta: {ignore_null_updates: true}}
     runs:
@@ -96,6 +104,43 @@ cases:
       - add: [[1, a, 1, I, 1], [2, b, 2, I, 1], [2, null, 5, D, 2]]
       - {sql: "delete from {src} where op = 'D'", config: {materialized: full_load}}
       - {config: {materialized: cdc_merge}, fails: 1 delete stored there}
+  a_switch_to_full_load_drops_no_purged_key:
+    config: {materialized: incremental_load, meta: {sequence_by: null, operation: null}}
+    runs:
+      - add: [[1, a, 1, I, 1], [2, b, 2, I, 2], [3, c, 3, I, 3]]
+      - {sql: "delete from {src} where id = 2", config: {materialized: full_load}, fails: would lose 1 row, rows: &three [[1, a], [2, b], [3, c]]}
+      - {args: [--full-refresh], fails: would lose 1 row, rows: *three}
+      - {args: *force, rows: [[1, a], [3, c]]}
+  a_switch_to_full_load_goes_back_to_no_older_row:
+    runs:
+      - add: [[1, a, 1, I, 1], [1, b, 2, U, 2]]
+      - {sql: "delete from {src} where seq = 2", config: {materialized: full_load}, fails: would lose 1 row, rows: [[1, b]]}
+      - {sql: "update {src} set v = 'c', seq = 3", rows: [[1, c]]}
+  a_switch_to_replicate_drops_no_purged_keyless_row:
+    config: {materialized: incremental_load, unique_key: null, meta: {sequence_by: null, operation: null}}
+    runs:
+      - add: [[1, a, 1, I, 1], [2, b, 2, I, 1], [3, c, 3, I, 3]]
+      - {sql: "delete from {src} where id = 2", config: {materialized: replicate}, fails: would lose 1 row, rows: *three}
+      - {add: [[2, b, 2, I, 1], [4, d, 4, I, 4]], rows: [[1, a], [2, b], [3, c], [4, d]]}
+  a_replaced_sequence_is_taken_while_the_feed_has_the_deletes:
+    runs:
+      - add: [[1, a, 1, I, 1], [2, b, 2, I, 1], [3, c, 3, I, 1], [2, null, 4, D, 2], [3, null, 5, D, 2]]
+      - add: [[3, back, 6, I, 3]]
+      - model: &renumbered select id, v, seq * 10 as lsn, op, loaded from {src}
+        config: {meta: {sequence_by: lsn}}
+        args: [--full-refresh]
+        rows: &kept [[1, a], [3, back]]
+      - {add: [[2, late, 3, U, 4]], rows: *kept}
+  a_replaced_sequence_keeps_a_purged_second_delete:
+    runs:
+      - add: [[1, a, 1, I, 1], [2, b, 2, I, 1], [2, null, 3, D, 2]]
+      - add: [[2, c, 4, I, 3], [2, null, 5, D, 3]]
+      - sql: delete from {src} where seq = 5
+        model: *renumbered
+        config: {meta: {sequence_by: lsn}}
+        args: [--full-refresh]
+        fails: stored there
+        rows: [[1, a]]
   a_finer_sequence_is_taken_while_the_feed_has_the_deletes:
     runs:
       - add: [[1, a, 1, I, 1], [2, b, 2, I, 1], [2, null, 3, D, 2]]

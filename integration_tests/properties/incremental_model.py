@@ -43,10 +43,9 @@ class Table:
 
     def outlives(self, source: list[Row]) -> bool:
         """Whether the table holds rows that the source has lost, so that a refresh must stop."""
-        if self.keyed or not source:
+        if self.keyed:
             return bool({row.id for row in self.rows()} - {row.id for row in source})
-        start = min((row.tick for row in source if row.tick), default=0)
-        return any(row.tick < start for row in self.rows() if row.tick)
+        return bool(self._appended - Counter(source))
 
     def rows(self) -> list[Row]:
         kept = [row for row in self._latest.values() if not (self.soft_deletes and row.gone)]

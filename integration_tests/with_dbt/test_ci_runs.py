@@ -111,27 +111,32 @@ def test_no_hook_of_any_node_writes_through_a_clone(project, defer):
     assert project.rows("stock") == [(1,)]
 
 
-@pytest.mark.only("postgres", reason="only its views pass writes on")
-def test_a_model_that_takes_over_a_snapshot_does_not_write_through_its_clone(project):
-    project.create_source("src", "id int", [(1,)])
+@pytest.mark.only("duckdb", "postgres", reason="clones are views, and dbt takes snapshots")
+@pytest.mark.parametrize("hooked", [False, True])
+def test_the_clone_of_a_snapshot_is_taken_over_and_not_written_through(project, hooked):
+    source = project.create_source("src", "id int, v varchar", [(1, "a"), (2, "gone")])
     config = {"unique_key": "id", "strategy": "check", "check_cols": "all"}
     snapshot = {"name": "m", "relation": "source('raw', 'src')", "config": config}
     project.write("snapshots/m.yml", {"snapshots": [snapshot]})
     project.run("snapshot", "--write-json", "--target-path", "production")
-    project.set_profile(extra={"schema": f"{project.schema}_ci"})
+    ci = f"{project.schema}_ci"
+    project.set_profile(extra={"schema": ci})
     project.run("clone", "--select", "m", "--state", "production")
     (project.root / "snapshots/m.yml").unlink()
+    project.sql(f"update {source} set v = 'b' where id = 1")
+    project.sql(f"delete from {source} where id = 2")
     project.model(
         "m",
         "select *, {{ snapshot_get_time() }} as seen_at from {src}",
         materialized="cdc_merge",
         unique_key="id",
-        pre_hook="delete from {{ this }}",
+        pre_hook=["delete from {{ this }} where id = 2"] if hooked else [],
         meta={"snapshot_by": "seen_at", "scd_type": 2},
     )
-    run = project.run("run", "--select", "m", *DEFER, ok=False)
-    assert "cannot delete from view" in run["m"].message
-    assert project.rows("m", "id") == [(1,)]
+    project.run("run", "--select", "m", *DEFER)
+    history = [(1, "a"), (1, "b")] if hooked else [(1, "a"), (1, "b"), (2, "gone")]
+    assert project.rows(f"{ci}.m", "id, v") == history
+    assert project.rows("m", "id, v") == [(1, "a"), (2, "gone")]
 
 
 @pytest.mark.only("postgres", reason="only its views pass writes on")

@@ -66,6 +66,7 @@
     {% set quarantine = dbt_ingest.open_quarantine(plan) if plan.roles.needs or '__quarantine' in plan.facts.sides else none %}
     {% set rejects = dbt_ingest.new_rejects(plan, batch, quarantine) if quarantine else {'state': {}} %}
     {% do dbt_ingest.guard_shrink(plan, plan.facts.stored.count, batch.count, plan.spec.settings.max_shrink) %}
+    {% do dbt_ingest.guard_switched_table(plan, batch) %}
     {% if verify %}
         {% do verify(plan, batch) %}
     {% endif %}

@@ -47,9 +47,8 @@
     {% elif not returning %}
         {% do return(none) %}
     {% endif %}
-    {% set is_returning = adapter.dispatch('ingest_is_matched_sql', 'dbt_ingest')(plan.key, '__target', returning) %}
     {% set sql -%}
-        ({{ in_range }} and {{ is_returning }})
+        ({{ in_range }} and {{ dbt_ingest.is_matched_sql(plan.key, '__target', returning) }})
     {%- endset %}
     {% do return(sql) %}
 {% endmacro %}

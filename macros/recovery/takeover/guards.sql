@@ -62,7 +62,7 @@
 {% macro guard_lost_versions(plan, log, versions, events) %}
     {% set values = dbt_ingest.terms(plan.key, none, 'keyed') + dbt_ingest.terms(log.compared, none, 'exact') %}
     {% set kept -%}
-        {{ events }} where _ingest_kind = {{ dbt_ingest.extract_kinds().taken_over }}
+        {{ events }} where _ingest_kind = 2
     {%- endset %}
     {% set lost = dbt_ingest.count_groups(versions, values) - dbt_ingest.count_groups(kept, values) %}
     {% if lost %}

@@ -86,16 +86,15 @@
 
 {# One event for each key and date. Where one version ends as the next begins, that is the beginning. #}
 {% macro version_edges_sql(plan, log, versions) -%}
-    {% set kinds = dbt_ingest.extract_kinds() -%}
     {% set data = dbt_ingest.columns_sql(log.data) -%}
     {% set end = dict(plan.version[0], quoted='__ingest_end') -%}
     {% set edges -%}
         (
-            select {{ data }}, {{ kinds.taken_over }} as _ingest_kind, __ingest_order
+            select {{ data }}, 2 as _ingest_kind, __ingest_order
             from {{ versions }}
             where __ingest_lasts = 1
             union all
-            select {{ dbt_ingest.converted_sql(plan.key + [end], log.data) }}, {{ kinds.absent }}, __ingest_order
+            select {{ dbt_ingest.converted_sql(plan.key + [end], log.data) }}, 3, __ingest_order
             from {{ versions }}
             where __ingest_lasts = 1 and __ingest_end is not null
         ) as __edges

@@ -68,7 +68,7 @@
 
     {% set columns = dbt_ingest.columns_sql(log.data) %}
     {% set sql -%}
-        select *, {{ dbt_ingest.extract_kinds().row }} as _ingest_kind, {{ dbt_ingest.no_checksum_sql() }}
+        select *, 1 as _ingest_kind, {{ dbt_ingest.no_checksum_sql() }}
         from ({{ dbt_ingest.first_rows_sql(columns, rows, key, dbt_ingest.descending_sql(values)) }}) as __newest
         union all
         {{ dbt_ingest.last_extract_sql(plan, log, rows, none) }}
@@ -86,7 +86,7 @@
 {% macro last_extract_sql(plan, log, rows, checksum) -%}
     select
         {{ dbt_ingest.converted_sql([dict(plan.version[0], quoted='__ingest_last')], log.data) }},
-        {{ dbt_ingest.extract_kinds().marker }},
+        4,
         {{ dbt_ingest.typed_literal(checksum, dbt_ingest.engine().text_type) }}
     from (select max({{ dbt_ingest.terms(plan.version)[0] }}) as __ingest_last from {{ rows }}) as __marker
     where __ingest_last is not null

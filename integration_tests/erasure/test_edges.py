@@ -194,7 +194,9 @@ def test_raw_lines_and_messages_go_and_the_rest_is_reported(project, landing):
     load(project, ["files", "cdc", "broken"], ok=False)
     assert holders(project) == {"files", "cdc__quarantine", "_ingest_ledger"}
 
-    report = erase_each(project, {"email": BOB}, {"id": 4}).log
+    report = erase(project).log
+    assert "both have an id" in erase(project, match={"id": 4}, ok=False).log
+    erase(project, match={"id": 4}, model=["files", "cdc"])
     for gap in [
         "files.note (1 row)",
         "**/*.csv",

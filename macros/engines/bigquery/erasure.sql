@@ -1,7 +1,7 @@
 {# BigQuery has no VALUES in a query, and takes a bracket with one value for that value. #}
 {% macro bigquery__ingest_text_rows_sql(rows) -%}
     unnest(array<struct<
-        {%- for _ in rows[0] %}text_{{ loop.index }} string{{ ', ' if not loop.last }}{% endfor -%}
+        {%- for _ in rows[0] %}text_{{ loop.index }} string{% if not loop.last %}, {% endif %}{% endfor -%}
     >>[struct{{ dbt_ingest.text_tuples(rows) | join(', struct') }}]) as __given
 {%- endmacro %}
 

@@ -5,25 +5,24 @@
 
 {% macro default__ingest_text_rows_sql(rows) -%}
     (values {{ dbt_ingest.text_tuples(rows) | join(', ') }}) as __given (
-        {%- for _ in rows[0] %}text_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor -%}
+        {%- for _ in rows[0] %}text_{{ loop.index }}{% if not loop.last %}, {% endif %}{% endfor -%}
     )
 {%- endmacro %}
 
 
 {# A macro call costs more than all else here, so a text that no engine escapes is quoted on the spot. #}
 {% macro text_tuples(rows) %}
-    {% set harmless = modules.re.compile('[\\w@.+: -]*') %}
+    {% set special = modules.re.compile('[^\\w@.+: -]') %}
     {% set tuples = [] %}
     {% for row in rows %}
-        {% if harmless.fullmatch(row | join) %}
-            {% do tuples.append("('" ~ row | join("', '") ~ "')") %}
+        {% if not special.search(row | join) %}
+            {% set values %}('{{ row | join("', '") }}'){% endset %}
         {% else %}
-            {% set literals = [] %}
-            {% for text in row %}
-                {% do literals.append(dbt_ingest.literal(text)) %}
-            {% endfor %}
-            {% do tuples.append('(' ~ literals | join(', ') ~ ')') %}
+            {% set values -%}
+                ({% for text in row %}{{ dbt_ingest.literal(text) }}{% if not loop.last %}, {% endif %}{% endfor %})
+            {%- endset %}
         {% endif %}
+        {% do tuples.append(values) %}
     {% endfor %}
     {% do return(tuples) %}
 {% endmacro %}
@@ -32,8 +31,9 @@
 {# The tables whose names end in `suffix`, in any schema of the relation's database. A dialect need not find any. #}
 {% macro tables_ending_in(relation, suffix) %}
     {% set tables = [] %}
-    {% for database, schema, name in adapter.dispatch('ingest_tables_ending_in', 'dbt_ingest')(relation, suffix)
-        if (name | lower).endswith(suffix) %}
+    {% set listed = adapter.dispatch('ingest_tables_ending_in', 'dbt_ingest')(relation, suffix) %}
+    {# In a LIKE pattern, the suffix's underscores stand for any character. #}
+    {% for database, schema, name in listed if (name | lower).endswith(suffix) %}
         {% set path = {'database': database, 'schema': schema, 'identifier': name} %}
         {% do tables.append(relation.incorporate(path=path, type='table')) %}
     {% endfor %}
@@ -45,6 +45,7 @@
 {% endmacro %}
 
 
+{# The same from `tables`, a FROM item like the standard information_schema.tables. #}
 {% macro listed_tables_ending_in(tables, suffix, condition='true') %}
     {% set sql -%}
         select table_catalog, table_schema, table_name
@@ -54,7 +55,7 @@
     {%- endset %}
     {% set found = [] %}
     {% for row in dbt_ingest.fetch_rows(sql) %}
-        {% do found.append(row.values() | list) %}
+        {% do found.append([row.table_catalog, row.table_schema, row.table_name]) %}
     {% endfor %}
     {% do return(found) %}
 {% endmacro %}

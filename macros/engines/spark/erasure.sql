@@ -1,8 +1,7 @@
 {% macro spark__ingest_tables_ending_in(relation, suffix) %}
-    {% set sql = 'show schemas' %}
-    {% if relation.database %}
-        {% set sql = 'show schemas in ' ~ dbt_ingest.quoted(relation.database) %}
-    {% endif %}
+    {% set sql -%}
+        show schemas{% if relation.database %} in {{ dbt_ingest.quoted(relation.database) }}{% endif %}
+    {%- endset %}
     {% set found = [] %}
     {% for row in dbt_ingest.fetch_rows(sql) %}
         {% set schema = row.values() | first %}

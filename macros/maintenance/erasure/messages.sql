@@ -1,17 +1,19 @@
 {#
-    Blanks the ledger's messages that may be about the people, and returns their number. An error may quote any
-    column of a row that was never stored, so every error goes of a model that is fed like one that `matched`.
+    Takes the people out of the messages of all ledgers, and returns the number of those messages. An error may quote
+    any column of a row that was never stored, so a model is exposed if it is fed like one that `matched`.
 #}
 {% macro erase_messages(nodes, matched, groups, dry_run) %}
     {% set lineage = [] %}
     {% for node in matched %}
         {% do lineage.extend([node.unique_id] + dbt_ingest.ancestor_ids(node)) %}
     {% endfor %}
-    {% set names, exposed = [], [] %}
+    {% set names = [] %}
+    {% set exposed = [] %}
     {% for node in nodes %}
-        {% do names.append(dbt_ingest.dataset_name(node)) %}
+        {% set name = dbt_ingest.dataset_name(node) %}
+        {% do names.append(name) %}
         {% if ([node.unique_id] + dbt_ingest.ancestor_ids(node)) | select('in', lineage) | list %}
-            {% do exposed.append(names[-1]) %}
+            {% do exposed.append(name) %}
         {% endif %}
     {% endfor %}
 
@@ -19,60 +21,123 @@
     {% for home in dbt_ingest.ledger_homes(nodes) %}
         {% set ledger = dbt_ingest.find_relation(dbt_ingest.ledger_relation(home)) %}
         {% if ledger %}
-            {% set conditions = [dbt_ingest.quotes_rows_sql(exposed)] %}
-            {% for digests in dbt_ingest.mentioning_messages(ledger, names, groups) | batch(1000) %}
-                {% do conditions.append(dbt.hash('message') | trim ~ " in ('" ~ digests | join("', '") ~ "')") %}
-            {% endfor %}
-            {% do counts.append(dbt_ingest.blank_messages(ledger, conditions | join(' or '), dry_run)) %}
+            {% set private = dbt_ingest.private_messages(ledger, names, exposed, groups) %}
+            {% do counts.append(private.count) %}
+            {% if private.count and not dry_run %}
+                {% set spec = dbt_ingest.new_spec({'name': 'erase', 'target': home}) %}
+                {% do dbt_ingest.blank_messages(spec, dbt_ingest.open_ledger(spec.name, home, lock=false), private) %}
+            {% endif %}
         {% endif %}
     {% endfor %}
     {% do return(counts | sum) %}
 {% endmacro %}
 
 
-{# The entries of these models whose message may quote a row: errors, and guards that were overridden by an example. #}
-{% macro quotes_rows_sql(names) -%}
-    ({{ dbt_ingest.is_dataset_sql(names) }} and (status = 'failed' or (forced and message like '%such as%')))
-{%- endmacro %}
+{#
+    The messages of the models of these `names` that may be about the people, by their digests:
 
+    whole         those that go whole
+    last_line     errors of our own, which lose only their line of values
+    count         the number of their entries
+#}
+{% macro private_messages(ledger, names, exposed, groups) %}
+    {% set rows = dbt_ingest.fetch_rows(dbt_ingest.ledger_messages_sql(ledger, names)) %}
+    {# A message need not have all of a person's values, so each stands for a person of its own. #}
+    {% set each_value = {'people': [], 'by_word': {}} %}
+    {% if rows %}
+        {% do each_value.people.extend(dbt_ingest.flattened(dbt_ingest.people_of(groups)) | batch(1) | list) %}
+    {% endif %}
 
-{% macro is_dataset_sql(names) -%}
-    dataset in ({% for name in names %}{{ dbt_ingest.literal(name) }}{{ ', ' if not loop.last }}{% endfor %})
-{%- endmacro %}
-
-
-{# The digests of the messages of these models that have a value of a person, other than a number. #}
-{% macro mentioning_messages(ledger, names, groups) %}
-    {% set sql -%}
-        select distinct message, {{ dbt.hash('message') | trim }} as digest
-        from {{ ledger }}
-        where {{ dbt_ingest.is_dataset_sql(names) }} and coalesce(mode, '') <> 'erase' and message <> '(erased)'
-    {%- endset %}
-    {% set rows = dbt_ingest.fetch_rows(sql) %}
-    {% set values = {'people': []} %}
-    {% for group in groups if rows %}
-        {% do values.people.extend(group.people | sum(start=[]) | batch(1)) %}
-    {% endfor %}
-    {% set digests = [] %}
+    {% set digests = {'whole': [], 'last_line': []} %}
+    {% set counts = [] %}
     {% for row in rows %}
-        {% for value in dbt_ingest.likely_people(values, row.message | string) %}
-            {% if dbt_ingest.telling_texts(value) and dbt_ingest.has_word(row.message | string, value[0]) %}
-                {% do digests.append(row.digest) %}
-            {% endif %}
-        {% endfor %}
+        {% set part = dbt_ingest.private_part(row, row.dataset | string in exposed, each_value) %}
+        {% if part %}
+            {% do digests[part].append(row.digest | string) %}
+            {% do counts.append(row.entries | int) %}
+        {% endif %}
     {% endfor %}
-    {% do return(digests | unique | list) %}
+    {% do return(dict(digests, count=counts | sum)) %}
 {% endmacro %}
 
 
-{% macro blank_messages(ledger, condition, dry_run=false) %}
-    {% set entries %}message <> '(erased)' and ({{ condition }}){% endset %}
-    {% set count = dbt_ingest.count_rows(ledger ~ ' where ' ~ entries) %}
-    {% if count and not dry_run %}
-        {% set repair = dbt_ingest.survey({'': ledger}, none).tables[''].get('repair') %}
-        {% set update %}update {{ ledger }} set message = '(erased)' where {{ entries }}{% endset %}
-        {% do dbt_ingest.run_sql([repair, update] | select) %}
-        {% do dbt_ingest.renew_statistics([ledger]) %}
+{% macro ledger_messages_sql(ledger, names) -%}
+    select dataset, status, forced, message, {{ dbt.hash('message') | trim }} as digest, count(*) as entries
+    from {{ ledger }}
+    where coalesce(mode, '') <> 'erase'
+        and message <> '(erased)'
+        and dataset in (
+            {%- for name in names %}{{ dbt_ingest.literal(name) }}{% if not loop.last %}, {% endif %}{% endfor -%}
+        )
+    group by dataset, status, forced, message
+{%- endmacro %}
+
+
+{# What goes of a ledger's message: the `whole`, the `last_line`, or none. #}
+{% macro private_part(row, is_exposed, each_value) %}
+    {% set message = row.message | string %}
+    {% set text, _, values = message.partition('Values: ') %}
+    {% if row.status == 'failed' and dbt_ingest.is_own_error(text, row.dataset | string) %}
+        {% if dbt_ingest.mentions_a_value(text, each_value) %}
+            {% do return('whole') %}
+        {% elif values in ('', '(erased)') %}
+            {% do return(none) %}
+        {% elif is_exposed or dbt_ingest.mentions_a_value(values, each_value) %}
+            {% do return('last_line') %}
+        {% endif %}
+        {% do return(none) %}
     {% endif %}
-    {% do return(count) %}
+
+    {# Release 0.2.0 gave a row as an example when it recorded that a guard was overridden. #}
+    {% set may_quote_a_row = row.status == 'failed' or (row.forced and 'such as' in message) %}
+    {% if (is_exposed and may_quote_a_row) or dbt_ingest.mentions_a_value(message, each_value) %}
+        {% do return('whole') %}
+    {% endif %}
+    {% do return(none) %}
+{% endmacro %}
+
+
+{# Whether dbt's heading is followed by what `fail` gives before its values, and by nothing else. #}
+{% macro is_own_error(text, name) %}
+    {% set heading = '^Compilation Error[^\\n]*\\n\\s*' %}
+    {% set error = modules.re.escape(name) ~ ': (?s:.*) \\[[a-z][a-z0-9_]*\\]\\s*$' %}
+    {% do return(modules.re.search(heading ~ error, text) is not none) %}
+{% endmacro %}
+
+
+{% macro mentions_a_value(text, each_value) %}
+    {% for value in dbt_ingest.likely_people(each_value, text) if dbt_ingest.telling_texts(value) %}
+        {% if dbt_ingest.has_word(text, value[0]) %}
+            {% do return(true) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(false) %}
+{% endmacro %}
+
+
+{# Rewrites the `private` messages in the cursor's ledger. #}
+{% macro blank_messages(spec, cursor, private) %}
+    {% if not private.count %}
+        {% do return(none) %}
+    {% endif %}
+    {% set statements = [] %}
+    {% set repair = dbt_ingest.survey({'': cursor.ledger}, none).tables[''].get('repair') %}
+    {% if repair %}
+        {% do statements.append(repair) %}
+    {% endif %}
+    {% set without_values -%}
+        substr(message, 1, {{ dbt.position("'Values: '", 'message') | trim }} - 1) || 'Values: (erased)'
+    {%- endset %}
+    {% for digests, new_message in [(private.whole, "'(erased)'"), (private.last_line, without_values)] %}
+        {% for some in digests | batch(1000) %}
+            {% set sql -%}
+                update {{ cursor.ledger }}
+                set message = {{ new_message }}
+                where {{ dbt.hash('message') | trim }} in ('{{ some | join("', '") }}')
+            {%- endset %}
+            {% do statements.append(sql) %}
+        {% endfor %}
+    {% endfor %}
+    {% do dbt_ingest.commit_writes(spec, cursor, {'release': [dbt_ingest.write_step(dbt_ingest.run_sql, statements)]}) %}
+    {% do dbt_ingest.renew_statistics([cursor.ledger]) %}
 {% endmacro %}

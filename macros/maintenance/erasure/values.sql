@@ -1,40 +1,50 @@
 {#
-    How each group of matches fits a model: the `columns` matched, the `rows` of those people whose values they can
-    hold, as a FROM item or none, and the positions of the `misfits`. `obstacle` says why anyone is left out.
+    How each group of matches fits a model. A fit has:
+
+    group
+    columns     the model's columns of the group's names
+    rows        a FROM item of the texts of those people whose values the columns can hold, or none
+    misfits     the positions in the group of the other people
+    obstacle    why anyone is left out, or none
 #}
 {% macro fit_matches(subject, groups) %}
     {% set fits = [] %}
     {% for group in groups %}
         {% set columns = dbt_ingest.all_named(subject.columns, group.names) %}
-        {% if subject.foreign %}
-            {% do fits.append({'obstacle': 'is a view of something else'}) %}
+        {% if subject.is_foreign %}
+            {% do fits.append({'rows': none, 'obstacle': 'is a view of something else'}) %}
         {% elif not subject.tables %}
-            {% do fits.append({'obstacle': 'is not built'}) %}
+            {% do fits.append({'rows': none, 'obstacle': 'is not built'}) %}
         {% elif not columns %}
             {% set missing = group.names | reject('in', dbt_ingest.ids_of(subject.columns)) | first %}
-            {% do fits.append({'obstacle': 'has no column "' ~ missing ~ '"'}) %}
+            {% do fits.append({'rows': none, 'obstacle': 'has no column "' ~ missing ~ '"'}) %}
         {% else %}
             {# Most models share their types, and a long list is costly to convert. #}
             {% set types = columns | map(attribute='type') | join(' ') %}
-            {% if types not in group.typed %}
-                {% do group.typed.update({types: dbt_ingest.typed_matches(group, columns)}) %}
+            {% if types not in group.by_types %}
+                {% do group.by_types.update({types: dbt_ingest.typed_matches(group.people, columns)}) %}
             {% endif %}
-            {% do fits.append(dict(group.typed[types], group=group, columns=columns)) %}
+            {% do fits.append(dict(group.by_types[types], group=group, columns=columns)) %}
         {% endif %}
     {% endfor %}
     {% do return(fits) %}
 {% endmacro %}
 
 
-{% macro typed_matches(group, columns) %}
-    {% set by_column, obstacles = [], [] %}
-    {% for column, texts in zip(columns, zip(*group.people)) %}
-        {% do by_column.append(dbt_ingest.value_texts(texts, column)) %}
-        {% if none in by_column[-1] %}
-            {% do obstacles.append('has "' ~ column.id ~ '" as ' ~ column.type ~ ', which cannot hold the value') %}
+{% macro typed_matches(people, columns) %}
+    {% set by_column = [] %}
+    {% set obstacles = [] %}
+    {% for column in columns %}
+        {% set texts = dbt_ingest.value_texts(people | map(attribute=loop.index0) | list, column) %}
+        {% do by_column.append(texts) %}
+        {% if none in texts %}
+            {% set obstacle %}has "{{ column.id }}" as {{ column.type }}, which cannot hold the value{% endset %}
+            {% do obstacles.append(obstacle) %}
         {% endif %}
     {% endfor %}
-    {% set rows, misfits = [], [] %}
+
+    {% set rows = [] %}
+    {% set misfits = [] %}
     {% for texts in zip(*by_column) %}
         {% if none in texts %}
             {% do misfits.append(loop.index0) %}
@@ -55,77 +65,50 @@
     value, and so erase someone else.
 #}
 {% macro value_texts(texts, column) %}
-    {% set spelled = [] %}
     {% if column.family in ('integer', 'decimal', 'float') %}
-        {% set pattern = modules.re.compile('(-?)0*(\\d+?)(?:(\\.\\d*[1-9])0*|\\.0+)?') %}
-        {% for text in texts %}
-            {% set number = pattern.fullmatch(text) %}
-            {% if not number or (column.family == 'integer' and number.group(3)) %}
-                {% do spelled.append(none) %}
-            {% else %}
-                {% do spelled.append(number.groups('') | join) %}
-            {% endif %}
-        {% endfor %}
-    {% elif dbt_ingest.is_time(column) %}
-        {% for text in texts %}
-            {% do spelled.append(dbt_ingest.time_text(dbt_ingest.parse_time(text), column)) %}
-        {% endfor %}
-    {% elif dbt_ingest.nested_type(column.type) %}
-        {% do spelled.extend([none] * texts | length) %}
+        {% do return(dbt_ingest.matched_number_texts(texts, is_whole=column.family == 'integer')) %}
     {% elif column.type | lower in ('uuid', 'boolean', 'bool') %}
-        {% do spelled.extend(texts | map('lower')) %}
-    {% else %}
-        {% do spelled.extend(texts) %}
+        {% do return(texts | map('lower') | list) %}
+    {% elif not (dbt_ingest.is_time(column) or dbt_ingest.nested_type(column.type)) %}
+        {% do return(texts) %}
     {% endif %}
+    {% set spelled = [] %}
+    {% for text in texts %}
+        {% do spelled.append(dbt_ingest.matched_time_text(text, column)) %}
+    {% endfor %}
     {% do return(spelled) %}
 {% endmacro %}
 
 
-{% macro time_text(moment, column) %}
-    {% if not moment or (column.family == 'date' and moment.time() != modules.datetime.time()) %}
-        {% do return(none) %}
-    {% elif column.family == 'date' %}
-        {% do return(moment.date() | string) %}
-    {% endif %}
-    {% do return(moment ~ ('+00:00' if column.family == 'timestamptz' else '')) %}
-{% endmacro %}
-
-
-{# The digest under `rule` of one of a fit's `rows`. Only the engine knows how it spells a time. #}
-{% macro matched_digest_sql(fit, rule) %}
-    {% set texts = {} %}
-    {% for column in fit.columns %}
-        {% set text = 'text_' ~ loop.index %}
-        {% if column.family in ('timestamp', 'timestamptz') %}
-            {% set moment = 'cast(' ~ text ~ ' as ' ~ dbt_ingest.engine()[column.family ~ '_type'] ~ ')' %}
-            {% set text = dbt_ingest.lasting_text_sql(moment, column) %}
+{# Numbers without their leading and trailing zeros. #}
+{% macro matched_number_texts(texts, is_whole) %}
+    {% set pattern = modules.re.compile('^(-?)0*([0-9]+)(?:(\\.[0-9]*[1-9])0*|\\.0+)?$') %}
+    {% set spelled = [] %}
+    {% for text in texts %}
+        {% set number = pattern.search(text) %}
+        {% if not number or (is_whole and number.group(3)) %}
+            {% do spelled.append(none) %}
+        {% else %}
+            {% do spelled.append(number.groups('') | join) %}
         {% endif %}
-        {% do texts.update({column.id: text}) %}
     {% endfor %}
-    {% set ordered = [] %}
-    {% for name in dbt_ingest.rule_names(rule) %}
-        {% do ordered.append(texts[name]) %}
-    {% endfor %}
-    {% do return(dbt_ingest.digest_sql(rule, ordered)) %}
+    {% do return(spelled) %}
 {% endmacro %}
 
 
-{# The name of the erasure that one of a fit's `rows` begins. #}
-{% macro matched_erasure_sql(fit) -%}
-    {% set hash = dbt_ingest.matched_digest_sql(fit, dict(fit.rule, plain=false)) -%}
-    {{ dbt_ingest.salted_sql(dbt_ingest.literal(fit.rule.column_names), hash) }}
-{%- endmacro %}
-
-
-{# The erasures that a fit begins. Given the `live` table, they say whether it had the value. #}
-{% macro matched_rows_sql(fit, live=none) -%}
-    {% set digest = dbt_ingest.matched_digest_sql(fit, fit.rule) -%}
-    {% set shown = live and dbt_ingest.row_digest_sql(fit.rule, live.columns) -%}
-    {% set had_rows = 'case when __ingest_shown is null then 0 else 1 end' if shown else 0 -%}
-    select distinct {{ dbt_ingest.erasure_row_sql(fit.rule, dbt_ingest.matched_erasure_sql(fit), digest, had_rows) }}
-    from {{ fit.rows }}
-    {%- if shown %}
-    left join (select {{ shown }} as __ingest_shown from {{ live.rows }} as __target) as __shown
-        on __ingest_shown = {{ digest }}
-    {%- endif %}
-{%- endmacro %}
+{# None unless the text is a time, and the column one that can hold it. #}
+{% macro matched_time_text(text, column) %}
+    {% set moment = dbt_ingest.parse_time(text) %}
+    {% if not moment %}
+        {% do return(none) %}
+    {% endif %}
+    {% set day, _, clock = (moment | string).partition(' ') %}
+    {% if column.family == 'timestamptz' %}
+        {% do return(moment ~ '+00:00') %}
+    {% elif column.family == 'timestamp' %}
+        {% do return(moment | string) %}
+    {% elif column.family == 'date' and clock == '00:00:00' %}
+        {% do return(day) %}
+    {% endif %}
+    {% do return(none) %}
+{% endmacro %}

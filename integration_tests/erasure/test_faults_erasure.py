@@ -42,6 +42,21 @@ def test_an_erasure_that_fails_heals(new_project, transactions, request):
     )
 
 
+@pytest.mark.only("duckdb", reason="it takes scripts")
+def test_without_transactions_a_model_is_erased_by_one_atomic_script(project):
+    project.set_profile(disable_transactions=True, atomic_script=True)
+    project.create_source("src", people.COLUMNS, people.FIRST + people.SECOND)
+    people.write(project, "history")
+    people.load(project, ["history"])
+    with injector.failing_after({}) as run:
+        people.erase(project)
+    (script,) = [sql for sql in run.statements[injector.COMMAND] if "delete from" in sql.lower()]
+    assert "begin" in script
+    assert script.index("as rival") < script.index("__erased") < script.index("'committed'")
+    assert script.rstrip().endswith("commit")
+    assert not people.traces(project)
+
+
 @pytest.mark.only("duckdb", "warehouse", "ducklake", reason="they run without transactions")
 def test_the_next_load_ends_an_erasure_that_was_cut_short(project):
     project.set_profile(disable_transactions=True)

@@ -51,6 +51,19 @@ def test_a_new_alias_keeps_the_erasure_and_old_tables_are_named(project, erased)
     assert project.rows("cdc", "id") == project.rows("whole", "id") == LEFT[1:]
 
 
+def test_an_erasure_under_an_old_alias_does_not_lose_those_of_the_newer_one(project):
+    project.create_source("src", people.COLUMNS, people.FIRST)
+    write(project)
+    load(project, ["cdc"])
+    write(project, alias="{name}_new")
+    load(project, ["cdc"])
+    erase(project)
+    write(project)
+    erase(project, match={"email": "nobody@example.com"})
+    load(project, ["cdc"])
+    assert project.rows("cdc", "id") == LEFT
+
+
 def test_a_new_schema_keeps_the_erasure(project, erased):
     write(project, schema="moved")
     load(project, NAMES)
@@ -125,6 +138,23 @@ def test_an_error_that_quotes_another_of_his_values_goes(project):
     erase(project)
     assert "_ingest_ledger" not in holders(project, ["Bobby"])
     assert "_ingest_ledger" in holders(project, ["unrelated"])
+
+
+def test_an_error_of_our_own_loses_only_its_values(project):
+    project.create_source("src", people.COLUMNS, people.FIRST)
+    write(project)
+    load(project, ["cdc"])
+    project.append("src", [(703, BOB, name, 1, 9, "U") for name in ("Bobby", "Rob")])
+    assert "id = 703" in load(project, ["cdc"], ok=False)["cdc"].message
+    assert "ledger messages" in erase(project).log
+    (error,) = [
+        text
+        for status, text in project.rows("_ingest_ledger", "status, message")
+        if status == "failed"
+    ]
+    assert "[tied_events]" in error
+    assert error.endswith("Values: (erased)")
+    assert "ledger messages" not in erase(project).log
 
 
 @pytest.mark.only("postgres", reason="pg_stats is its own")

@@ -232,6 +232,14 @@ def test_an_id_from_another_source_needs_the_names_too(project, kind):
     assert project.rows("orders", "id") == [(1,), (2,)]
 
 
+def test_an_id_of_models_that_name_no_source_needs_the_names_too(project):
+    for name in ("customers", "orders"):
+        project.model(name, "select 1 as id union all select 2", materialized="full_load")
+    project.run()
+    assert "customers and orders both have an id" in erase(project, match={"id": 2}, ok=False).log
+    assert project.rows("orders", "id") == [(1,), (2,)]
+
+
 @pytest.mark.only("duckdb", "warehouse", "ducklake", "spark", "iceberg", reason="they read files")
 def test_a_number_takes_only_the_lines_that_have_it_in_its_column(project, landing):
     lines = ["4,ann,1,too many", "9,eve,4,too many", "4", "8,has 4 cats"]

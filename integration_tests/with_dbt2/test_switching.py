@@ -6,6 +6,7 @@ import pytest
 
 from formats import journeys
 from harness import trio
+from harness.operations import operate
 
 pytestmark = pytest.mark.only("dbt2", reason="it needs both versions of dbt")
 
@@ -28,6 +29,28 @@ def test_change_feeds_and_their_followers_go_on(project, setups):
 def test_extracts_and_erasures_go_on(project, new_project, setups):
     with new_project() as twin:
         journeys.keep_erasures(project, twin, setups)
+
+
+def test_an_erasure_has_the_same_hashes(project, setups):
+    """JSON of a name beyond ASCII, times and numbers are what the two Jinjas spell differently."""
+    rows = [(n, f"é😀{n}", f"2000-01-0{n} 10:00:00.5", n + 0.5) for n in range(1, 6)]
+    project.create_source("src", "id int, v varchar, at_ timestamp, fee decimal(6, 2)", rows)
+    sql = 'select id, v as "prénom😀", at_, fee from {src}'
+    project.model("whole", sql, materialized="full_load", unique_key="id")
+    matches = [{"prénom😀": "é😀1"}, {"at_": "2000-01-02T10:00:00.5", "fee": 2.5}, {"id": 3}]
+    stored = []
+    for setup in setups[:2]:
+        setup(project)
+        project.run()
+        assert len(project.rows("whole")) == (2 if stored else 5)
+        operate(project, "erase", match=matches)
+        stored.append(project.rows("whole__erased", "distinct erasure, column_names, salt, digest"))
+    assert stored[0] == stored[1]
+
+    setups[2](project)
+    operate(project, "lift_erasure", match=matches[:2])
+    project.run()
+    assert project.rows("whole", "id") == [(1,), (2,), (4,), (5,)]
 
 
 def test_the_same_code_has_the_same_fingerprints(project, setups):

@@ -10,7 +10,8 @@
     {% if not selects %}
         {% do return(none) %}
     {% endif %}
-    {% set candidates = dbt_ingest.erasure_scratch(subject.spec, dbt_ingest.candidate_keys_sql(erasures, rule, selects)) %}
+    {% set candidates_sql = dbt_ingest.candidate_keys_sql(erasures, rule, selects) %}
+    {% set candidates = dbt_ingest.erasure_scratch(subject.spec, candidates_sql) %}
     {% if not dbt_ingest.has_rows(candidates) %}
         {% do return(none) %}
     {% endif %}
@@ -20,7 +21,8 @@
         {% set sql = dbt_ingest.claim_rows_sql(table, subject.version, rule, key_rule, candidates, loop.index) %}
         {% do claim_selects.append(sql) %}
     {% endfor %}
-    {% set claims = dbt_ingest.stored_claims(subject.spec, dbt_ingest.newest_claims_sql(claim_selects, subject.version)) %}
+    {% set newest = dbt_ingest.newest_claims_sql(claim_selects, subject.version) %}
+    {% set claims = dbt_ingest.stored_claims(subject.spec, newest) %}
     {% if incoming or not claims.spared or subject.live is none %}
         {% do return(claims) %}
     {% endif %}

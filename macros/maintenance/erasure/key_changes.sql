@@ -54,11 +54,12 @@
 {% endmacro %}
 
 
-{# The event log's pairs of keys that are one row's: their `rows`, with the columns `key` and `parent`. None if no log. #}
+{# The event log's pairs of keys of one row: their `rows`, with the columns `key` and `parent`. None without a log. #}
 {% macro stored_key_links(subject) %}
     {% set log = subject.tables.get('__events', {'columns': []}) %}
     {% set key = dbt_ingest.all_named(log.columns, dbt_ingest.ids_of(subject.key)) %}
-    {% set version = dbt_ingest.all_named(log.columns, dbt_ingest.identity_names(subject.cursor.state, ['sequence_by'])) %}
+    {% set sequence = dbt_ingest.identity_names(subject.cursor.state, ['sequence_by']) %}
+    {% set version = dbt_ingest.all_named(log.columns, sequence) %}
     {% if not (key and version and dbt_ingest.find_column(log.columns, '_ingest_previous_key')) %}
         {% do return(none) %}
     {% endif %}

@@ -1,6 +1,6 @@
 {#
     The quarantined lines and messages of a fit's people, where `value_rule` is the rule on the fit's columns.
-    Returns the `selects` and `rules` that erase them, and the number of lines that stay as it is `unsure` whose they are.
+    Returns the `selects` and `rules` that erase them, and the number of lines that are `unsure`, and stay.
 #}
 {% macro mentioning_lines(subject, fit, value_rule) %}
     {% set headings = (subject.cursor.state.file_columns or []) | map('first') | map('lower') | list %}

@@ -138,6 +138,7 @@
             {% do statements.append(sql) %}
         {% endfor %}
     {% endfor %}
-    {% do dbt_ingest.commit_writes(spec, cursor, {'release': [dbt_ingest.write_step(dbt_ingest.run_sql, statements)]}) %}
+    {% set step = dbt_ingest.write_step(dbt_ingest.run_sql, statements) %}
+    {% do dbt_ingest.commit_writes(spec, cursor, {'release': [step]}) %}
     {% do dbt_ingest.renew_statistics([cursor.ledger]) %}
 {% endmacro %}

@@ -52,7 +52,8 @@
 {# The hashes go first: they keep the rows out from then on, and lead a retry to the keys whose matching row is gone. #}
 {% macro purge_writes(subject, erasures, found) %}
     {% set spec = subject.spec %}
-    {% set selects = [dbt_ingest.hashed_erasures_sql(erasures, subject.plain), dbt_ingest.owner_note_sql(subject.node)] %}
+    {% set hashed = dbt_ingest.hashed_erasures_sql(erasures, subject.plain) %}
+    {% set selects = [hashed, dbt_ingest.owner_note_sql(subject.node)] %}
     {% set table_exists = subject.erased_table is not none %}
     {% set intent = [dbt_ingest.write_step(dbt_ingest.store_erasures, spec.target, table_exists, selects)] %}
     {% if not table_exists %}

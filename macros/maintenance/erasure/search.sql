@@ -35,7 +35,8 @@
     {% set columns = dbt_ingest.columns_of_any(fits) %}
     {% set statistics = [] %}
     {% if not dry_run %}
-        {% do dbt_ingest.purge(subject, reached.erasures, found, 'Erased by ' ~ dbt_ingest.column_names(columns) ~ '.') %}
+        {% set heading %}Erased by {{ dbt_ingest.column_names(columns) }}.{% endset %}
+        {% do dbt_ingest.purge(subject, reached.erasures, found, heading) %}
         {% set statistics = dbt_ingest.renew_statistics(subject.relations) %}
     {% endif %}
     {% do dbt_ingest.drop_scratch(subject.spec) %}
@@ -79,7 +80,7 @@
         {% endif %}
     {% endfor %}
 
-    {# These rows are read many times, and while rows are deleted. So they get a table unless they are a few literals. #}
+    {# These rows are read many times, even during the deletes. So they get a table unless they are a few literals. #}
     {% set sql = selects | join('\nunion all\n') %}
     {% if search.reads_tables or sql | length >= 2000 %}
         {% set rows = dbt_ingest.erasure_scratch(subject.spec, sql) %}

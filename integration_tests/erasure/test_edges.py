@@ -191,7 +191,8 @@ def test_raw_lines_and_messages_go_and_the_rest_is_reported(project, landing):
         failing = failing.replace("cast(_error as int)", "cast(raise_error(_error) as int)")
     people.write(project, "broken", "whole", failing, meta={"expect": {}})
     project.model("copy", "select * from {{ ref('files') }}", materialized="table")
-    load(project, ["files", "cdc", "broken"], ok=False)
+    run = load(project, ["files", "cdc", "broken"], ok=False)
+    assert run["files"].status == "success", run["files"].message
     assert holders(project) == {"files", "cdc__quarantine", "_ingest_ledger"}
 
     report = erase(project).log

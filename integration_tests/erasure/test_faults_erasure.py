@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from erasure import people
-from faults import stories
+from faults import snapshots, stories
 from faults.stage import Load, Operation
 from faults.statements import fail_after_statements
 from faults.stories import Step, calm
@@ -46,15 +46,19 @@ def test_an_erasure_that_fails_heals(new_project, transactions, request):
 def test_without_transactions_a_model_is_erased_by_one_atomic_script(project):
     project.set_profile(disable_transactions=True, atomic_script=True)
     project.create_source("src", people.COLUMNS, people.FIRST + people.SECOND)
-    people.write(project, "history")
-    people.load(project, ["history"])
-    with injector.failing_after({}) as run:
-        people.erase(project)
-    (script,) = [sql for sql in run.statements[injector.COMMAND] if "delete from" in sql.lower()]
-    assert "begin" in script
-    assert script.index("as rival") < script.index("__erased") < script.index("'committed'")
-    assert script.rstrip().endswith("commit")
-    assert not people.traces(project)
+    for name in ("history", "history_twin"):
+        people.write(project, name, "history")
+    people.load(project, ["history", "history_twin"])
+    with injector.failing_after({}) as rehearsal:
+        people.erase(project, model="history_twin")
+    statements = rehearsal.statements[injector.COMMAND]
+    recorded = next(n for n, sql in enumerate(statements, 1) if "Erased by" in sql)
+    assert any("as rival" in sql for sql in statements[:recorded])
+
+    before = snapshots.everything(project)
+    with injector.failing_after({injector.COMMAND: recorded}):
+        people.erase(project, model="history", ok=False)
+    assert snapshots.everything(project) == before
 
 
 @pytest.mark.only("duckdb", "warehouse", "ducklake", reason="they run without transactions")

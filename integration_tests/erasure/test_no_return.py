@@ -142,7 +142,7 @@ def test_an_error_that_quotes_another_of_his_values_goes(project):
 
 def test_an_error_of_our_own_loses_only_its_values(project):
     project.create_source("src", people.COLUMNS, people.FIRST)
-    write(project)
+    people.write(project, "cdc", meta=PLAIN | {"on_tie": "fail"})
     load(project, ["cdc"])
     project.append("src", [(703, BOB, name, 1, 9, "U") for name in ("Bobby", "Rob")])
     assert "id = 703" in load(project, ["cdc"], ok=False)["cdc"].message

@@ -1,4 +1,4 @@
 {{ config(materialized='view', enabled=dbt_ingest.has_dialect()) }}
 {% do dbt_ingest.refuse_dbt2_without_adapter('dbt_ingest') %}
 
-{{ dbt_ingest.loads_sql() }}
+{{ dbt_ingest.all_loads_sql() }}

@@ -77,6 +77,60 @@ def test_a_refused_load_does_not_use_up_a_version(project):
     assert project.rows("m") == [(1,)]
 
 
+def publish_twice(project):
+    for value in (1, 2):
+        project.model("m", f"select {value} as v", materialized="full_load")
+        project.run("run", "--select", "m")
+
+
+@same_on_spark
+def test_a_forced_rollback_is_recorded_as_forced(project):
+    publish_twice(project)
+    force = ("--vars", "{ingest_force: [m]}")
+    project.run("run-operation", "dbt_ingest.rollback", "--args", "{model: m}", *force)
+    entries = project.rows("_ingest_ledger", "load_id, mode, status, forced")
+    assert [entry for entry in entries if entry[2] == "committed"][-2:] == [
+        (2, "full", "committed", False),
+        (3, "rollback", "committed", True),
+    ]
+
+
+# A rollback reads the view after the state and before it writes, so a rival can commit in between.
+RIVAL = """
+{% macro duckdb__ingest_view_definition(relation) %}
+    {% do run_query("insert into analytics._ingest_ledger select * replace"
+        " (entry_id + 1 as entry_id, load_id + 1 as load_id, 'rival' as invocation_id)"
+        " from analytics._ingest_ledger where load_id = 2 and status = 'committed'") %}
+    {% do return(none) %}
+{% endmacro %}
+"""
+
+
+@pytest.mark.only("duckdb", reason="it stands in for every engine without transactions")
+@pytest.mark.parametrize("atomic_script", [False, True])
+def test_a_rollback_stops_for_a_load_that_got_in_first(project, atomic_script):
+    project.set_profile(disable_transactions=True, atomic_script=atomic_script)
+    publish_twice(project)
+    project.write("macros/rival.sql", RIVAL)
+    log = operate(project, "rollback", model="m", ok=False).log
+    assert "another dbt process is loading this model" in log
+    assert project.rows("m") == [(2,)]
+
+
+@pytest.mark.only("duckdb")
+def test_a_script_that_built_a_refused_version_is_tidied_up(project):
+    project.set_profile(disable_transactions=True, atomic_script=True)
+    publish_twice(project)
+    project.model("m", "select 3 as v where false", materialized="full_load")
+    project.run("run", "--select", "m", ok=False)
+    assert versions(project, "m") == [1, 2]
+
+    # This one fails after its publish, so its table must stay.
+    project.model("m", "select 4 as v", materialized="full_load", post_hook="select nope")
+    project.run("run", "--select", "m", ok=False)
+    assert project.rows("m") == [(4,)]
+
+
 @same_on_spark
 def test_rewind_reads_again_from_its_point_once(project):
     source = trio.create(project, 10, 20, 30)

@@ -4,9 +4,18 @@
     ledger_retention='90 days', snapshot_retention=none, feed_retention='7 days'
 ) %}
     {% set options = dbt_ingest.compaction_options({
-        'model': model, 'where': where, 'zorder_by': zorder_by, 'dry_run': dry_run, 'force': force,
-        'min_files': min_files, 'small_file_mb': small_file_mb, 'min_rows': min_rows, 'max_dead_ratio': max_dead_ratio,
-        'ledger_retention': ledger_retention, 'snapshot_retention': snapshot_retention, 'feed_retention': feed_retention
+        'model': model,
+        'where': where,
+        'zorder_by': zorder_by,
+        'dry_run': dry_run,
+        'force': force,
+        'min_files': min_files,
+        'small_file_mb': small_file_mb,
+        'min_rows': min_rows,
+        'max_dead_ratio': max_dead_ratio,
+        'ledger_retention': ledger_retention,
+        'snapshot_retention': snapshot_retention,
+        'feed_retention': feed_retention
     }) %}
     {# `dbt compile` and `dbt test` render hooks too, and a trial run changes nothing. #}
     {% if execute and flags.WHICH in ('run-operation', 'run', 'build', 'retry') and not dbt_ingest.is_trial_run() %}

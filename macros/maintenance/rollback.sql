@@ -1,77 +1,118 @@
 {% macro rollback(model=none) %}
     {% set node = dbt_ingest.find_ingest_node(model, 'rollback', ['full_load', 'replicate']) %}
-    {% set name, relation = dbt_ingest.dataset_name(node), dbt_ingest.node_relation(node) %}
-    {% do dbt_ingest.require_dialect(name) %}
-    {% set started_at = dbt_ingest.utc_now() %}
-    {% set cursor = dbt_ingest.open_ledger(name, relation) %}
-    {% set view = dbt_ingest.find_relation(relation) %}
+    {% set spec = dbt_ingest.operation_spec(node) %}
+    {% do dbt_ingest.require_dialect(spec.name) %}
+    {% set cursor = dbt_ingest.open_ledger(spec.name, spec.target) %}
+    {% set view = dbt_ingest.find_relation(spec.target) %}
 
-    {% set earlier = dbt_ingest.earlier_versions(relation, view, cursor.state) %}
-    {% if not earlier or view and not view.is_view %}
-        {% do dbt_ingest.fail(name, 'UNNAMED', 'there is no earlier version to roll back to. Run the model again once its'
-            ~ ' source is mended, and raise keep_versions to keep more.') %}
+    {% set earlier = dbt_ingest.earlier_versions(spec.target, view, cursor.state) %}
+    {% if not earlier %}
+        {% set message -%}
+            there is no earlier version to roll back to.
+            Run the model again once its source is mended, and raise keep_versions to keep more.
+        {%- endset %}
+        {% do dbt_ingest.fail(spec.name, 'no_earlier_version', message) %}
     {% endif %}
+    {% set table = dbt_ingest.version_relation(spec.target, earlier[0].number) %}
+    {% do dbt_ingest.guard_rollback_policies(spec, view, table) %}
+    {% do dbt_ingest.supersede_unfinished_load(spec, cursor, true) %}
 
-    {% set version = earlier[0] %}
-    {% set table = dbt_ingest.version_relation(relation, version.number) %}
-    {% set force = dbt_ingest.command_line_var('ingest_force') %}
-    {% do dbt_ingest.guard_rollback_policies(
-        {'name': name, 'forced': force is true or name in dbt_ingest.name_list(force), 'overridden': []}, view, table) %}
-
-    {% set entry = {
-        'load_id': cursor.load_id + 1,
-        'materialization': node.config.materialized,
-        'mode': 'rollback',
-        'started_at': started_at
+    {% set started = dbt_ingest.rollback_started(cursor) %}
+    {% set committed = dbt_ingest.rollback_committed(node, cursor, earlier) %}
+    {% set sql = dbt_ingest.version_view_sql(table) %}
+    {% set writes = {
+        'feed': [dbt_ingest.write_step(dbt_ingest.restart_feed_for, spec.target, committed)],
+        'table': [dbt_ingest.write_step(dbt_ingest.publish_view, spec.name, spec.target, view, sql)]
     } %}
-    {# Stopped after the view has moved, it would leave older data under the mark of the newer. #}
-    {% if not dbt_ingest.engine().transactions %}
-        {% do dbt_ingest.append_entry(cursor, dict(entry, status='started', is_ready=false,
-            not_ready_reason='a rollback is under way or was cut short')) %}
+    {% set finish = none %}
+    {% if node.config.get('persist_docs') %}
+        {% set finish = dbt_ingest.write_step(dbt_ingest.finish_rollback, node, spec.target) %}
     {% endif %}
-    {% set state = dbt_ingest.restart_feed(relation,
-        dict(cursor.state, versions=earlier, row_count=version.rows, complete_through=version.complete_through), entry.load_id) %}
-    {% do dbt_ingest.publish_view(name, relation, view, 'select * from ' ~ table) %}
-    {% do dbt_ingest.restore_docs(node, relation.incorporate(type='view')) %}
-    {# The version left behind stays in `tables`, to be looked at until the next load drops it. #}
-    {% do dbt_ingest.append_entry(cursor, dict(
-        entry,
-        status='committed',
-        row_count=version.rows,
-        finished_at=dbt_ingest.utc_now(),
-        message='Back to the version of load ' ~ version.number ~ '.',
-        **dbt_ingest.rollback_mark(node, version)
-    ), state) %}
+    {% do dbt_ingest.commit_writes(spec, cursor, writes, committed, started, finish) %}
     {% do adapter.commit() %}
-    {% do log(name ~ ': rolled back to ' ~ table.identifier
-        ~ ' (' ~ dbt_ingest.counted(version.rows, 'row') ~ ').', info=true) %}
+
+    {% set size = dbt_ingest.counted(earlier[0].rows, 'row') %}
+    {% do log(spec.name ~ ': rolled back to ' ~ table.identifier ~ ' (' ~ size ~ ').', info=true) %}
 {% endmacro %}
 
 
-{# The versions before the one that readers see, newest first. #}
+{# The versions before the one that readers see, newest first. A table has taken the place of them all. #}
 {% macro earlier_versions(relation, view, state) %}
+    {% if view and not view.is_view %}
+        {% do return([]) %}
+    {% endif %}
     {% set versions = state.get('versions', []) %}
+    {% set numbers = versions | map(attribute='number') | list %}
+
     {# Without a transaction, a load may have moved the view and stopped before it listed its version. #}
-    {% set unlisted = state.get('tables', []) | reject('in', versions | map(attribute='number') | list) | list %}
-    {% set moved_on = unlisted and view and view.is_view and not state.get('provisional')
-        and dbt_ingest.is_published(view, unlisted) %}
-    {% set earlier = [] %}
-    {% for version in versions[0 if moved_on else 1:]
-        if dbt_ingest.find_relation(dbt_ingest.version_relation(relation, version.number)) %}
-        {% do earlier.append(version) %}
-    {% endfor %}
-    {% do return(earlier) %}
+    {% set unlisted = state.get('tables', []) | reject('in', numbers) | list %}
+    {% set moved_on = view and not state.provisional and dbt_ingest.is_published(view, unlisted) %}
+    {% if not moved_on %}
+        {% set numbers = numbers[1:] %}
+    {% endif %}
+    {% do return(versions | selectattr('number', 'in', dbt_ingest.present_versions(relation, numbers)) | list) %}
+{% endmacro %}
+
+
+{#
+    Stopped after the view has moved, a rollback would leave older data under the mark of the newer. The record has
+    a state, as that is how a rival notices it.
+#}
+{% macro rollback_started(cursor) %}
+    {% set entry = {
+        'load_id': cursor.load_id + 1,
+        'mode': 'rollback',
+        'is_ready': false,
+        'not_ready_reason': 'a rollback is under way or was cut short'
+    } %}
+    {% do return({'entry': entry, 'state': dict(cursor.state, row_count=none)}) %}
+{% endmacro %}
+
+
+{# The version left behind stays in `tables`, to be looked at until the next load drops it. #}
+{% macro rollback_committed(node, cursor, earlier) %}
+    {% set version = earlier[0] %}
+    {% set entry = {
+        'load_id': cursor.load_id + 1,
+        'mode': 'rollback',
+        'row_count': version.rows,
+        'message': 'Back to the version of load ' ~ version.number ~ '.'
+    } %}
+    {% do entry.update(dbt_ingest.rollback_mark(node, version)) %}
+    {% set state = dict(
+        cursor.state,
+        versions=earlier,
+        row_count=version.rows,
+        complete_through=version.complete_through
+    ) %}
+    {% do return({'entry': entry, 'state': state}) %}
 {% endmacro %}
 
 
 {# The earlier version is as ready, and as old, as it was when it was live. #}
 {% macro rollback_mark(node, version) %}
     {% set mark = dbt_ingest.find_mark(dbt_ingest.node_relation(node), load_id=version.number) %}
-    {% set gated = dbt_ingest.waits_for_tests(node) %}
-    {% do return(dbt_ingest.carried_mark(mark) if mark else {
-        'is_ready': not gated,
-        'not_ready_reason': 'it was rolled back to a version that was never tested' if gated else none,
-        'complete_through': version.complete_through,
-        'ready_at': version.complete_through
-    }) %}
+    {% if mark %}
+        {% do return(dbt_ingest.carried_mark(mark)) %}
+    {% endif %}
+    {% set times = {'complete_through': version.complete_through, 'ready_at': version.complete_through} %}
+    {% if dbt_ingest.waits_for_tests(node) %}
+        {% set reason = 'it was rolled back to a version that was never tested' %}
+        {% do return(dict(times, is_ready=false, not_ready_reason=reason)) %}
+    {% endif %}
+    {% do return(dict(times, is_ready=true)) %}
+{% endmacro %}
+
+
+{# Restarts the model's change feed, if it has one, and notes that in the state of the `record`. #}
+{% macro restart_feed_for(relation, record) %}
+    {% do record.update({'state': dbt_ingest.restart_feed(relation, record.state, record.entry.load_id)}) %}
+{% endmacro %}
+
+
+{# dbt's macros read the view's columns, so the view must have moved by now. #}
+{% macro finish_rollback(node, relation) %}
+    {% do dbt_ingest.close_queue() %}
+    {% do dbt_ingest.restore_docs(node, relation.incorporate(type='view')) %}
+    {% do return(none) %}
 {% endmacro %}

@@ -1,8 +1,9 @@
 {# The result of a generic test that was decided in Jinja: one row if there is a problem. #}
-{% macro problem_sql(problem) %}
-    {% do return('select problem from (select ' ~ dbt_ingest.typed_literal(problem, dbt_ingest.engine().text_type)
-        ~ ' as problem) as verdict where problem is not null') %}
-{% endmacro %}
+{% macro problem_sql(problem) -%}
+    select problem
+    from (select {{ dbt_ingest.typed_literal(problem, dbt_ingest.engine().text_type) }} as problem) as verdict
+    where problem is not null
+{%- endmacro %}
 
 
 {# dbt shows only the number of failing rows, so the reason is logged too. #}
@@ -11,4 +12,10 @@
         {% do log(problem, info=true) %}
     {% endif %}
     {% do return(dbt_ingest.problem_sql(problem)) %}
+{% endmacro %}
+
+
+{# Whether a test node is this package's generic test of that name. #}
+{% macro is_own_test(test, name) %}
+    {% do return(('macro.dbt_ingest.test_' ~ name) in test.depends_on.macros) %}
 {% endmacro %}

@@ -4,12 +4,77 @@
 {% endmacro %}
 
 
+{#
+    One relation's entries, or none without a ledger. They include that of a load with nothing new, which waits for
+    the end of this run. Unlike `open_ledger` this does not wait for a running load.
+#}
+{% macro own_entries_sql(relation) -%}
+    {% set ledger = dbt_ingest.ledger_relation(relation) -%}
+    {% if not dbt_ingest.find_relation(ledger) -%}
+        {% do return(none) -%}
+    {% endif -%}
+    {% set deferred = dbt_ingest.deferred_entry_sql(relation) -%}
+    select *, '' as schema_name
+    from (
+        select {{ dbt_ingest.ledger_columns() | join(', ') }} from {{ ledger }}
+        {%- if deferred %}
+        union all
+        {{ deferred }}
+        {%- endif %}
+    ) as entries
+    where relation_name = {{ dbt_ingest.literal(relation.identifier | lower) }}
+{%- endmacro %}
+
+
+{# A fetched entry with whole numbers, booleans and naive UTC times, whatever the driver made of them. #}
+{% macro plain_entry(row) %}
+    {% set types = dbt_ingest.ledger_columns() %}
+    {% set entry = dict(row) %}
+    {% for name, value in row.items() if value is not none %}
+        {% if types.get(name) == 'bigint' %}
+            {% do entry.update({name: value | int}) %}
+        {% elif types.get(name) == 'boolean' %}
+            {% do entry.update({name: value is true or value == 1}) %}
+        {% elif types.get(name) == 'timestamp' %}
+            {% do entry.update({name: dbt_ingest.parse_time(value)}) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(entry) %}
+{% endmacro %}
+
+
 {# The newest state of a relation, read without a lock. #}
 {% macro stored_state(relation) %}
     {% set entries = dbt_ingest.own_entries_sql(relation) %}
-    {% set row = entries and dbt_ingest.fetch_row(
-        'select state from (' ~ entries ~ ') as entries where state is not null order by entry_id desc limit 1') %}
-    {% do return(dbt_ingest.read_state(row.state) if row else {}) %}
+    {% if not entries %}
+        {% do return({}) %}
+    {% endif %}
+    {% set sql -%}
+        select state from ({{ entries }}) as entries where state is not null order by entry_id desc limit 1
+    {%- endset %}
+    {% set row = dbt_ingest.fetch_row(sql) or {} %}
+    {% do return(dbt_ingest.read_state(row.get('state'))) %}
+{% endmacro %}
+
+
+{#
+    The time through which the loads have made the relation complete, or none. A load with nothing new moves it on
+    and leaves no state, so its entry counts until a later load has read the source again.
+#}
+{% macro loaded_through(relation) %}
+    {% set stored = dbt_ingest.parse_time(dbt_ingest.stored_state(relation).get('complete_through')) %}
+    {% if not stored %}
+        {% do return(none) %}
+    {% endif %}
+    {% set sql -%}
+        select case when state is null then complete_through end as complete_through
+        from ({{ dbt_ingest.own_entries_sql(relation) }}) as entries
+        where status = 'committed' and mode not in ('backfill', 'replay', 'erase')
+        order by entry_id desc
+        limit 1
+    {%- endset %}
+    {% set idle = dbt_ingest.fetch_row(sql) or {} %}
+    {% do return(dbt_ingest.parse_time(idle.get('complete_through')) or stored) %}
 {% endmacro %}
 
 
@@ -38,6 +103,8 @@
         {% set entry = dbt_ingest.plain_entry(row) %}
         {% do history.update({'last': entry, entry.status: entry}) %}
     {% endfor %}
-    {% set failures = history.committed.failed_since if history.committed else history.last.get('failed_ever', 0) %}
-    {% do return(dict(history, failures=failures | int)) %}
+    {% if history.committed %}
+        {% do return(dict(history, failures=history.committed.failed_since | int)) %}
+    {% endif %}
+    {% do return(dict(history, failures=history['last'].get('failed_ever', 0) | int)) %}
 {% endmacro %}

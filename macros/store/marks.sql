@@ -2,37 +2,34 @@
     A mark is a ledger entry whose `is_ready` is set; the newest one of a dataset and partition counts.
     `ready_at` is the age of the data. A mark that has it and is not ready lacks only passing tests.
 #}
-{% macro marks_sql(entries_sql) %}
-    {%- set marks -%}
-        (
-            select
-                *,
-                {#- These loads may take rows away, so partitions marked before them must be marked anew. #}
-                coalesce(partition_key is not null and entry_id < max(
-                    case
-                        when partition_key is not null then null
-                        when mode in ('initial', 'rollback', 'empty', 'sample') then entry_id
-                        when mode in ('refresh', 'rewind') and forced then entry_id
-                    end
-                ) over (partition by schema_name, relation_name), false) as is_void
-            from ({{ entries_sql }}) as entries
-            where is_ready is not null
-        ) as marks
-    {%- endset %}
-    {#- A post-hook's mark shares its entry_id with the load that it ran in, and overrides it. #}
-    {%- set newest = dbt_ingest.first_rows_sql(
-        'dataset, partition_key, is_ready, is_void, not_ready_reason, complete_through, row_count, load_id, ready_at,'
-            ~ ' invocation_id, finished_at, schema_name, relation_name',
-        marks,
-        ['schema_name', 'relation_name', 'partition_key'],
-        "entry_id desc, case when status = 'marked' then 0 else 1 end, finished_at desc"
-    ) -%}
+{% macro marks_sql(entries_sql) -%}
     select
         dataset, partition_key, is_ready and not is_void as is_ready, complete_through, row_count, load_id, ready_at,
-        case when is_void then 'it was rebuilt or rolled back after this partition was marked' else not_ready_reason end
-            as not_ready_reason,
+        case
+            when is_void then 'it was rebuilt or rolled back after this partition was marked'
+            else not_ready_reason
+        end as not_ready_reason,
         invocation_id, finished_at, schema_name, relation_name
-    from ({{ newest }}) as newest
+    from (
+        select
+            *,
+            {#- A post-hook's mark shares its entry_id with the load that it ran in, and overrides it. #}
+            row_number() over (
+                partition by schema_name, relation_name, partition_key
+                order by entry_id desc, case when status = 'marked' then 0 else 1 end, finished_at desc
+            ) as place,
+            {#- These loads may take rows away, so partitions marked before them must be marked anew. #}
+            coalesce(partition_key is not null and entry_id < max(
+                case
+                    when partition_key is not null then null
+                    when mode in ('initial', 'rollback', 'empty', 'sample') then entry_id
+                    when mode in ('refresh', 'rewind') and forced then entry_id
+                end
+            ) over (partition by schema_name, relation_name), false) as is_void
+        from ({{ entries_sql }}) as entries
+        where is_ready is not null
+    ) as marks
+    where place = 1
 {%- endmacro %}
 
 
@@ -41,55 +38,35 @@
     {% if node.resource_type != 'source' %}
         {% do return(dbt_ingest.node_relation(node)) %}
     {% endif %}
-    {% set ours = graph.nodes.get('model.dbt_ingest.ingest_readiness') or target %}
-    {% do return(dbt_ingest.node_relation({
-        'database': ours.database, 'schema': ours.schema, 'alias': 'source:' ~ dbt_ingest.dataset_name(node)
-    })) %}
+    {% set place = graph.nodes.get('model.dbt_ingest.ingest_readiness') or target %}
+    {% set alias = 'source:' ~ dbt_ingest.dataset_name(node) %}
+    {% do return(dbt_ingest.node_relation({'database': place.database, 'schema': place.schema, 'alias': alias})) %}
 {% endmacro %}
-
-
-{# One relation's entries, or none without a ledger. Unlike `open_ledger` it does not wait for a running load. #}
-{% macro own_entries_sql(relation) -%}
-    {% set ledger = dbt_ingest.ledger_relation(relation) -%}
-    {% if not dbt_ingest.find_relation(ledger) -%}
-        {% do return(none) -%}
-    {% endif -%}
-    {% set deferred = dbt_ingest.deferred_entry_sql(relation) -%}
-    select *, '' as schema_name
-    from (
-        select {{ dbt_ingest.ledger_columns() | join(', ') }} from {{ ledger }}
-        {%- if deferred %}
-        union all
-        {{ deferred }}
-        {%- endif %}
-    ) as entries
-    where relation_name = {{ dbt_ingest.literal(relation.identifier | lower) }}
-{%- endmacro %}
 
 
 {# The mark that counts now, or none. With `load_id`, the last one of that load. #}
 {% macro find_mark(relation, partition=none, load_id=none) %}
     {% set entries = dbt_ingest.own_entries_sql(relation) %}
-    {% set mark = entries and dbt_ingest.fetch_row(
-        'select * from (' ~ dbt_ingest.marks_sql(entries ~ ('' if load_id is none else ' and load_id = ' ~ load_id))
-        ~ ') as marks where partition_key ' ~ ('is null' if partition is none else '= ' ~ dbt_ingest.literal(partition))
-    ) %}
-    {% if not mark %}
+    {% if not entries %}
+        {% do return(none) %}
+    {% elif load_id is not none %}
+        {% set entries -%}
+            select * from ({{ entries }}) as entries where load_id = {{ load_id }}
+        {%- endset %}
+    {% endif %}
+    {% set sql -%}
+        select * from ({{ dbt_ingest.marks_sql(entries) }}) as marks
+        {%- if partition is none %}
+        where partition_key is null
+        {%- else %}
+        where partition_key = {{ dbt_ingest.literal(partition) }}
+        {%- endif %}
+    {%- endset %}
+    {% set row = dbt_ingest.fetch_row(sql) %}
+    {% if not row %}
         {% do return(none) %}
     {% endif %}
-    {% do return(dict(dbt_ingest.plain_entry(mark), is_ready=true if mark.is_ready else false)) %}
-{% endmacro %}
-
-
-{# A fetched entry with whole numbers and naive UTC times, whatever the driver made of them. #}
-{% macro plain_entry(row) %}
-    {% set entry, types = {}, dbt_ingest.ledger_columns() %}
-    {% for name, value in row.items() %}
-        {% set type = none if value is none else types.get(name) %}
-        {% do entry.update({name: value | int if type == 'bigint'
-            else dbt_ingest.parse_time(value) if type == 'timestamp' else value}) %}
-    {% endfor %}
-    {% do return(entry) %}
+    {% do return(dbt_ingest.plain_entry(row)) %}
 {% endmacro %}
 
 

@@ -1,11 +1,10 @@
 {# Deletes the entries older than `seconds` that nothing reads any more, and returns their number. #}
 {% macro prune_ledger(ledger, seconds, identifiers=none, dry_run=false) %}
-    {% set spent = dbt_ingest.spent_entries_sql(ledger, seconds, identifiers) %}
-    {% set count = dbt_ingest.count_rows('(' ~ spent ~ ') as spent') %}
+    {% set obsolete = dbt_ingest.obsolete_entries_sql(ledger, seconds, identifiers) %}
+    {% set count = dbt_ingest.count_rows(dbt_ingest.bracketed(obsolete) ~ ' as obsolete') %}
     {% if count and not dry_run %}
-        {% do dbt_ingest.delete_matching(
-            ledger, spent, '__source.relation_name = __target.relation_name and __source.entry_id = __target.entry_id'
-        ) %}
+        {% set same = '__source.relation_name = __target.relation_name and __source.entry_id = __target.entry_id' %}
+        {% do dbt_ingest.delete_matching(ledger, obsolete, same) %}
     {% endif %}
     {% do return(count) %}
 {% endmacro %}
@@ -16,12 +15,9 @@
     partition, and the newest committed load and mark of each mode, since a rebuild voids the marks and backfills
     before it. Backfills are kept for a year at least, as the command line resumes from them. A load's
     entries stay or go together, or its `started` would pass for how it ended. A newer format is left alone.
+    Loads with nothing new leave no state, so the newest state may be far older than the newest load.
 #}
-{% macro spent_entries_sql(ledger, seconds, identifiers) %}
-    {%- set names = [] %}
-    {%- for identifier in identifiers or [] %}
-        {%- do names.append(dbt_ingest.literal(identifier | lower)) %}
-    {%- endfor %}
+{% macro obsolete_entries_sql(ledger, seconds, identifiers) %}
     {%- set each = 'over (partition by relation_name)' -%}
     select relation_name, entry_id
     from (
@@ -52,7 +48,11 @@
                 end as needed
             from {{ ledger }}
             {%- if identifiers is not none %}
-            where relation_name in ({{ names | join(', ') }})
+            where relation_name in (
+                {%- for identifier in identifiers %}
+                {{ dbt_ingest.literal(identifier | lower) }}{% if not loop.last %},{% endif %}
+                {%- endfor %}
+            )
             {%- endif %}
         ) as entries
     ) as judged

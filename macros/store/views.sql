@@ -2,7 +2,7 @@
 {% macro ledger_homes(nodes) %}
     {% set homes = {} %}
     {% for node in nodes %}
-        {% set place = (node.database | lower, node.schema | lower) %}
+        {% set place = (node.database ~ '.' ~ node.schema) | lower %}
         {% if place not in homes %}
             {% do homes.update({place: dbt_ingest.node_relation(node)}) %}
         {% endif %}
@@ -12,44 +12,67 @@
 
 
 {# The entries of every ledger beside these nodes, with the schema of each. #}
-{% macro all_entries_sql(nodes) %}
-    {% set text_type = dbt_ingest.engine().text_type %}
-    {% set selects = [] %}
+{% macro all_entries_sql(nodes) -%}
+    {% set text_type = dbt_ingest.engine().text_type -%}
+    {% for ledger in dbt_ingest.existing_ledgers(nodes) -%}
+        {% set place = [ledger.database, ledger.schema] | select | join('.') -%}
+        select
+            {{ dbt_ingest.ledger_columns() | join(', ') }},
+            {{ dbt_ingest.typed_literal(place, text_type) }} as schema_name
+        from {{ ledger }}
+        {% if not loop.last %}union all {% endif -%}
+    {% else -%}
+        select *, cast(null as {{ text_type }}) as schema_name from ({{ dbt_ingest.no_entries_sql() }}) as entries
+    {%- endfor %}
+{%- endmacro %}
+
+
+{% macro existing_ledgers(nodes) %}
+    {% set ledgers = [] %}
     {% for home in dbt_ingest.ledger_homes(nodes) %}
         {% set ledger = dbt_ingest.ledger_relation(home) %}
         {% if dbt_ingest.find_relation(ledger) %}
-            {% set place = [home.database, home.schema] | select | join('.') %}
-            {% do selects.append('select ' ~ dbt_ingest.ledger_columns() | join(', ') ~ ', '
-                ~ dbt_ingest.typed_literal(place, text_type) ~ ' as schema_name from ' ~ ledger) %}
+            {% do ledgers.append(ledger) %}
         {% endif %}
     {% endfor %}
-    {% do return(selects | join('\nunion all\n')
-        or 'select *, cast(null as %s) as schema_name from (%s) as entries' % (text_type, dbt_ingest.no_entries_sql())) %}
+    {% do return(ledgers) %}
 {% endmacro %}
 
 
 {# A load may have several entries; the last tells how it ended. #}
-{% macro loads_sql(entries_sql=none) %}
-    {% set entries = entries_sql or dbt_ingest.all_entries_sql(dbt_ingest.ingest_nodes() if execute else []) %}
-    {% set columns -%}
+{% macro loads_sql(entries_sql) -%}
+    select
         dataset, load_id, invocation_id, materialization, mode, status, window_from, window_to, watermark,
         rows_read, rows_applied, rows_superseded, rows_quarantined, rows_inserted, rows_updated, rows_deleted,
         row_count, started_at, finished_at, code_version, source_snapshot, trigger_id, forced, message,
         schema_name, relation_name
-    {%- endset %}
-    {% do return(dbt_ingest.first_rows_sql(
-        columns,
-        '(' ~ entries ~ ") as entries where status in ('started', 'committed', 'failed')",
-        ['schema_name', 'relation_name', 'load_id'],
-        'entry_id desc'
-    )) %}
+    from (
+        select *, row_number() over (partition by schema_name, relation_name, load_id order by entry_id desc) as place
+        from ({{ entries_sql }}) as entries
+        where status in ('started', 'committed', 'failed')
+    ) as loads
+    where place = 1
+{%- endmacro %}
+
+
+{# The view ingest_loads. As dbt parses it, there is no graph yet. #}
+{% macro all_loads_sql() %}
+    {% set nodes = [] %}
+    {% if execute %}
+        {% set nodes = dbt_ingest.ingest_nodes() %}
+    {% endif %}
+    {% do return(dbt_ingest.loads_sql(dbt_ingest.all_entries_sql(nodes))) %}
 {% endmacro %}
 
 
-{# Where the engine can list its relations, one that was dropped is not ready, whatever its mark says. #}
+{# The view ingest_readiness. Where the engine can list its relations, one that was dropped is not ready. #}
 {% macro readiness_sql() %}
     {%- set listing = dbt_ingest.relation_listing_sql() %}
-    {%- set entries = dbt_ingest.all_entries_sql(dbt_ingest.built_nodes() if execute else []) -%}
+    {%- set nodes = [] %}
+    {%- if execute %}
+        {%- set nodes = dbt_ingest.built_nodes() %}
+    {%- endif %}
+    {%- set entries = dbt_ingest.all_entries_sql(nodes) -%}
     select
         dataset,
         partition_key,
@@ -79,13 +102,21 @@
 
 {# A run that selects only a model in a new schema must not leave the views blind to its ledger. #}
 {% macro refresh_views() %}
-    {% for name, select in [('ingest_loads', dbt_ingest.loads_sql), ('ingest_readiness', dbt_ingest.readiness_sql)] %}
-        {% set node = graph.nodes.get('model.dbt_ingest.' ~ name) %}
-        {% set view = dbt_ingest.find_relation(dbt_ingest.node_relation(node)) if node else none %}
-        {% if view and view.is_view %}
-            {% do dbt_ingest.lock_relation(view) %}
-            {% do dbt_ingest.publish_view(name, view, view, select()) %}
-            {% do adapter.commit() %}
-        {% endif %}
-    {% endfor %}
+    {% do dbt_ingest.refresh_view('ingest_loads', dbt_ingest.all_loads_sql) %}
+    {% do dbt_ingest.refresh_view('ingest_readiness', dbt_ingest.readiness_sql) %}
+{% endmacro %}
+
+
+{# `select` is the macro that gives the view's SQL. A view that is not built yet stays so. #}
+{% macro refresh_view(name, select) %}
+    {% set node = graph.nodes.get('model.dbt_ingest.' ~ name) %}
+    {% if not node %}
+        {% do return(none) %}
+    {% endif %}
+    {% set view = dbt_ingest.find_relation(dbt_ingest.node_relation(node)) %}
+    {% if view and view.is_view %}
+        {% do dbt_ingest.lock_relation(view) %}
+        {% do dbt_ingest.publish_view(name, view, view, select()) %}
+        {% do adapter.commit() %}
+    {% endif %}
 {% endmacro %}

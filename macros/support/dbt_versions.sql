@@ -125,3 +125,55 @@
     {% endif %}
     {% do return(found.macro_sql) %}
 {% endmacro %}
+
+
+{# Renders `text` with these `names` in place of dbt's own. On dbt 2 the macros that it calls do not see them. #}
+{% macro render_with(text, names) %}
+    {% if dbt_ingest.is_dbt2() %}
+        {% do dbt_ingest.node_memory().update({'names': names}) %}
+        {% set bindings = [] %}
+        {% for name in names %}
+            {% set assignment = name ~ " = dbt_ingest.node_memory().names['" ~ name ~ "']" %}
+            {% do bindings.append('{' ~ '% set ' ~ assignment ~ ' %' ~ '}') %}
+        {% endfor %}
+        {% do return(render(bindings | join ~ text)) %}
+    {% endif %}
+    {# Every macro looks its globals up in `context`, which belongs to this node alone. #}
+    {% set saved = dbt_ingest.only_keys(context, names) %}
+    {% do context.update(names) %}
+    {% set rendered = render(text) %}
+    {% do context.update(saved) %}
+    {% do return(rendered) %}
+{% endmacro %}
+
+
+{# The names for `render_with` under which get_where_subquery applies the `where` of a test, not of the model. #}
+{% macro test_config_names(test) %}
+    {% if dbt_ingest.is_dbt2() %}
+        {% do return({'get_where_subquery': dbt_ingest.candidate_where_subquery}) %}
+    {% endif %}
+    {% do return({'config': test.config}) %}
+{% endmacro %}
+
+
+{# On dbt 2 a `ref` inside a test's macro has named the running model itself, and must name its `candidate`. #}
+{% macro with_macro_refs_redirected(sql, candidate) %}
+    {% if not dbt_ingest.is_dbt2() %}
+        {% do return(sql) %}
+    {% endif %}
+    {% set parts = modules.re.split(modules.re.escape(this | string) ~ '(?!\\w)', sql) %}
+    {% do return((candidate | string).join(parts)) %}
+{% endmacro %}
+
+
+{# The CTEs that dbt has put into the running model's `sql` for its ephemeral parents, or ''. #}
+{% macro ephemeral_ctes(sql) %}
+    {% if not dbt_ingest.is_dbt2() %}
+        {% do return((model.get('extra_ctes') or []) | map(attribute='sql') | join(', ') | trim) %}
+    {% endif %}
+    {% set found = modules.re.search('(?s)with (__dbt__cte__.*)--EPHEMERAL-SELECT-WRAPPER-START', sql) %}
+    {% if not found %}
+        {% do return('') %}
+    {% endif %}
+    {% do return(found.group(1) | trim) %}
+{% endmacro %}

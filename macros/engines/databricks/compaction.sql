@@ -5,21 +5,36 @@
 {% macro databricks__ingest_delta_health(name, table, options) %}
     {% set detail = dbt_ingest.delta_detail(name, table, options) %}
     {% set files = detail.numfiles %}
-    {% set small = files > 1 and detail.sizeinbytes < files * options.small_file_mb * 1000000 %}
+    {% set small_files = 0 %}
+    {% if options.force or (files > 1 and detail.sizeinbytes < files * options.small_file_mb * 1000000) %}
+        {% set small_files = files %}
+    {% endif %}
     {% do return({
-        'files': files, 'bytes': detail.sizeinbytes, 'small_files': files if small or options.force else 0,
+        'files': files,
+        'bytes': detail.sizeinbytes,
+        'small_files': small_files,
         'vectors': 'deletionVectors' in detail.tablefeatures | string
     }) %}
 {% endmacro %}
 
 
-{# OPTIMIZE without the model's `zorder` would undo that order. #}
 {% macro databricks__ingest_compaction_steps(name, table, health, due, options) %}
-    {% for node in options.nodes if dbt_ingest.dataset_name(node) == name and node.config.zorder
-        and not (options.zorder_by or node.config.liquid_clustered_by or node.config.auto_liquid_cluster) %}
-        {% do options.update(zorder_by=dbt_ingest.name_list(node.config.zorder)) %}
-    {% endfor %}
+    {% if health.format == 'iceberg' %}
+        {% do return(dbt_ingest.iceberg_compaction_steps(table, health, due, options)) %}
+    {% endif %}
+    {% set options = dict(options, zorder_by=options.zorder_by or dbt_ingest.databricks_zorder(name, options.nodes)) %}
     {# Deleted rows are not counted here, and VACUUM keeps a file that still has others. #}
     {% set purge = health.vectors and (options.force or options.snapshot_retention) %}
-    {% do return(dbt_ingest.spark__ingest_compaction_steps(name, table, dict(health, dead_rows=purge), dict(due, purge=purge), options)) %}
+    {% do return(dbt_ingest.delta_compaction_steps(table, health, purge, due.merge, options)) %}
+{% endmacro %}
+
+
+{# The columns of the model's `zorder`, which OPTIMIZE would undo without them. Clustering takes their place. #}
+{% macro databricks_zorder(name, nodes) %}
+    {% for node in nodes if dbt_ingest.dataset_name(node) == name %}
+        {% if node.config.zorder and not (node.config.liquid_clustered_by or node.config.auto_liquid_cluster) %}
+            {% do return(dbt_ingest.name_list(node.config.zorder)) %}
+        {% endif %}
+    {% endfor %}
+    {% do return([]) %}
 {% endmacro %}

@@ -9,8 +9,11 @@
 {% endmacro %}
 
 {% macro default__ingest_compactor(relation) %}
-    {% do dbt_ingest.fail(relation.identifier, 'UNNAMED', 'there is no compactor for the ' ~ adapter.type() ~ ' adapter. Define '
-        ~ adapter.type() ~ '__ingest_compactor in your project, as docs/architecture.md in the package describes.') %}
+    {% set message -%}
+        there is no compactor for the {{ adapter.type() }} adapter. Define {{ adapter.type() }}__ingest_compactor in
+        your project, as docs/architecture.md in the package describes.
+    {%- endset %}
+    {% do dbt_ingest.fail(relation.identifier, 'missing_hook', message) %}
 {% endmacro %}
 
 
@@ -24,7 +27,11 @@
         'rows': 0, 'small_files': 0, 'inlined_rows': 0, 'changed_rows': 0
     } %}
     {% for figure, value in adapter.dispatch('ingest_table_health', 'dbt_ingest')(name, table, options).items() %}
-        {% do health.update({figure: value | int if figure in health and value is not none else value}) %}
+        {% if figure in health and value is not none %}
+            {% do health.update({figure: value | int}) %}
+        {% else %}
+            {% do health.update({figure: value}) %}
+        {% endif %}
     {% endfor %}
     {% do return(health) %}
 {% endmacro %}
@@ -58,10 +65,10 @@
 
 
 {# Over rows of files, each with its `bytes` and `folder`: whether it is small and not alone in that. #}
-{% macro mergeable_file_sql(options) %}
-    {% set small = 'bytes < ' ~ options.small_file_mb * 1000000 %}
-    {% do return('(' ~ small ~ ' and count(case when ' ~ small ~ ' then 1 end) over (partition by folder) > 1)') %}
-{% endmacro %}
+{% macro mergeable_file_sql(options) -%}
+    {% set small = options.small_file_mb * 1000000 -%}
+    (bytes < {{ small }} and count(case when bytes < {{ small }} then 1 end) over (partition by folder) > 1)
+{%- endmacro %}
 
 
 {# A retention of any length must not overflow the calendar. #}

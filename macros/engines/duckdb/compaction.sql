@@ -1,5 +1,8 @@
 {% macro duckdb__ingest_compactor(relation) %}
-    {% do return(dbt_ingest.ducklake_compactor() if adapter.is_ducklake(relation) else {'name': 'DuckDB'}) %}
+    {% if adapter.is_ducklake(relation) %}
+        {% do return(dbt_ingest.ducklake_compactor()) %}
+    {% endif %}
+    {% do return({'name': 'DuckDB'}) %}
 {% endmacro %}
 
 
@@ -9,12 +12,14 @@
         {% do return(dbt_ingest.ducklake_health(table, options)) %}
     {% endif %}
     {% set database = dbt_ingest.literal(table.database | lower) %}
-    {% set kind = dbt_ingest.fetch_row(
-        'select type from duckdb_databases() where lower(database_name) = ' ~ database
-    ).type %}
+    {% set kind_sql -%}
+        select type from duckdb_databases() where lower(database_name) = {{ database }}
+    {%- endset %}
+    {% set kind = dbt_ingest.fetch_row(kind_sql).type %}
     {% if kind != 'duckdb' %}
         {% do return({'note': 'an attached ' ~ kind ~ ' database maintains its own tables'}) %}
     {% endif %}
+
     {% set rows = dbt_ingest.count_rows(table) %}
     {% set stored = dbt_ingest.duckdb_catalog_rows('tables', table)[0].estimated_size | int %}
     {% set size -%}
@@ -39,36 +44,58 @@
     {% endif %}
     {% set dependents = dbt_ingest.duckdb_referring_tables(table) %}
     {% if dependents %}
-        {% do dbt_ingest.warn(name, 'it is not compacted, as DuckDB cannot replace a table that the foreign key of '
-            ~ dependents | join(' and ') ~ ' refers to.') %}
+        {% set message -%}
+            it is not compacted, as DuckDB cannot replace a table that the foreign key of
+            {{ dependents | join(' and ') }} refers to.
+        {%- endset %}
+        {% do dbt_ingest.warn(name, message) %}
         {% do return([]) %}
     {% endif %}
 
-    {% set columns, order = dbt_ingest.relation_columns(table), [] %}
-    {% for column in options.order %}
-        {% do order.extend(columns | selectattr('id', 'eq', column)) %}
-    {% endfor %}
-    {% set steps = [{
-        'label': 'rewrite' ~ (' in order of ' ~ dbt_ingest.column_names(order) if order else ''),
-        'statements': dbt_ingest.duckdb_rewrite_statements(table, 'select * from ' ~ table, order=order)
-    }] %}
+    {% set steps = [dbt_ingest.duckdb_rewrite_step(table, options.order)] %}
     {# A checkpoint frees the old blocks at once, but fails while another thread is writing. #}
     {% if not options.in_load %}
-        {% set checkpoint = 'checkpoint ' ~ dbt_ingest.quoted(table.database) %}
+        {% set checkpoint -%}
+            checkpoint {{ dbt_ingest.quoted(table.database) }}
+        {%- endset %}
         {% do steps.append({'statements': [checkpoint], 'outside_transaction': true}) %}
     {% endif %}
     {% do return(steps) %}
 {% endmacro %}
 
 
+{# Writes the table anew, sorted by those of the `names` that it has. #}
+{% macro duckdb_rewrite_step(table, names) %}
+    {% set columns = dbt_ingest.relation_columns(table) %}
+    {% set order = [] %}
+    {% for name in names %}
+        {% do order.extend(columns | selectattr('id', 'eq', name) | list) %}
+    {% endfor %}
+    {% set label = 'rewrite' %}
+    {% if order %}
+        {% set label = 'rewrite in order of ' ~ dbt_ingest.column_names(order) %}
+    {% endif %}
+    {% set rows -%}
+        select * from {{ table }}
+    {%- endset %}
+    {% do return({'label': label, 'statements': dbt_ingest.duckdb_rewrite_statements(table, rows, order=order)}) %}
+{% endmacro %}
+
+
 {% macro duckdb_referring_tables(table) %}
-    {% do return(dbt_ingest.fetch_rows(
-        "select distinct table_name from duckdb_constraints() where constraint_type = 'FOREIGN KEY' and "
-        ~ dbt_ingest.duckdb_names_sql(table, 'referenced_table') ~ ' order by 1'
-    ) | map(attribute='table_name') | list) %}
+    {% set sql -%}
+        select distinct table_name
+        from duckdb_constraints()
+        where constraint_type = 'FOREIGN KEY' and {{ dbt_ingest.duckdb_names_sql(table, 'referenced_table') }}
+        order by table_name
+    {%- endset %}
+    {% do return(dbt_ingest.fetch_rows(sql) | map(attribute='table_name') | list) %}
 {% endmacro %}
 
 
 {% macro duckdb__ingest_expiry_steps(table, seconds) %}
-    {% do return(dbt_ingest.ducklake_expiry_steps(table, seconds) if adapter.is_ducklake(table) else []) %}
+    {% if adapter.is_ducklake(table) %}
+        {% do return(dbt_ingest.ducklake_expiry_steps(table, seconds)) %}
+    {% endif %}
+    {% do return([]) %}
 {% endmacro %}

@@ -7,10 +7,11 @@
 {% endmacro %}
 
 
-{% macro ducklake_table_arguments(table) %}
-    {% do return(dbt_ingest.literal(table.database) ~ ', ' ~ dbt_ingest.literal(table.identifier)
-        ~ ', schema => ' ~ dbt_ingest.literal(table.schema)) %}
-{% endmacro %}
+{% macro ducklake_table_arguments(table) -%}
+    {{ dbt_ingest.literal(table.database) }},
+    {{ dbt_ingest.literal(table.identifier) }},
+    schema => {{ dbt_ingest.literal(table.schema) }}
+{%- endmacro %}
 
 
 {#
@@ -19,12 +20,18 @@
     greatest row number stands in, which misses dead rows at the end of a file.
 #}
 {% macro ducklake_health(table, options) %}
-    {% set listed = 'ducklake_list_files(' ~ dbt_ingest.ducklake_table_arguments(table) ~ ')' %}
-    {% set readable = dbt_ingest.count_rows(listed ~ ' where data_file_encryption_key is null') %}
-    {% if readable %}
-        {% do dbt_ingest.run_sql('set variable __ingest_files = (select list(data_file) from ' ~ listed ~ ')') %}
-    {% endif %}
+    {% set listed -%}
+        ducklake_list_files({{ dbt_ingest.ducklake_table_arguments(table) }})
+    {%- endset %}
+    {% set unencrypted -%}
+        {{ listed }} where data_file_encryption_key is null
+    {%- endset %}
+    {% set readable = dbt_ingest.count_rows(unencrypted) %}
     {% set sql -%}
+        {#- In the same call, as a variable lasts only as long as its connection. #}
+        {%- if readable %}
+        set variable __ingest_files = (select list(data_file) from {{ listed }});
+        {%- endif %}
         with live as (
             select filename as data_file, count(*) as live_rows, max(file_row_number) + 1 as seen_rows
             from (select filename, file_row_number from {{ table }}) as scanned
@@ -37,7 +44,7 @@
                 delete_file_size_bytes as delete_bytes,
                 parse_dirpath(data_file) as folder,
                 coalesce(live_rows, 0) as live_rows,
-                {{ 'num_rows' if readable else 'coalesce(seen_rows, 1)' }} as stored_rows
+                {% if readable %}num_rows{% else %}coalesce(seen_rows, 1){% endif %} as stored_rows
             from {{ listed }} as listed
             full join live using (data_file)
             {%- if readable %}
@@ -61,33 +68,47 @@
 
 {# A transaction may either change rows or compact, so each call is a step of its own. #}
 {% macro ducklake_compaction_steps(table, health, due, options) %}
-    {% set arguments = dbt_ingest.ducklake_table_arguments(table) %}
     {% set steps = [] %}
-    {# Dead rows may be inlined deletes, and a rewrite over those would spoil the table's earlier snapshots. #}
-    {% if due.flush or (health.inlined_rows or health.dead_rows) and (due.merge or due.purge) %}
-        {% do steps.append({'label': 'flush inlined rows', 'statements': [
-            'call ducklake_flush_inlined_data(' ~ dbt_ingest.literal(table.database) ~ ', schema_name => '
-            ~ dbt_ingest.literal(table.schema) ~ ', table_name => ' ~ dbt_ingest.literal(table.identifier) ~ ')'
-        ]}) %}
+    {# Dead rows may be inlined deletes, and a rewrite over those would damage the table's earlier snapshots. #}
+    {% set may_be_inlined = health.inlined_rows or health.dead_rows %}
+    {% set flushes = due.flush or (may_be_inlined and (due.merge or due.purge)) %}
+    {% if flushes %}
+        {% set flush -%}
+            call ducklake_flush_inlined_data(
+                {{ dbt_ingest.literal(table.database) }},
+                schema_name => {{ dbt_ingest.literal(table.schema) }},
+                table_name => {{ dbt_ingest.literal(table.identifier) }}
+            )
+        {%- endset %}
+        {% do steps.append({'label': 'flush inlined rows', 'statements': [flush]}) %}
+    {% endif %}
+
+    {% set shares = [] %}
+    {% set purges = due.purge and (health.dead_rows or flushes) %}
+    {% if purges and options.force %}
+        {% do shares.append(0) %}
+    {% elif purges %}
+        {% do shares.append(options.max_dead_ratio) %}
     {% endif %}
     {# A merge passes over files with deletes, so the threshold falls just far enough to free the small ones. #}
-    {% set shares = [] %}
-    {% if due.purge and (health.dead_rows or steps) %}
-        {% do shares.append(0 if options.force else options.max_dead_ratio) %}
-    {% endif %}
     {% if due.merge and health.least_dead_share %}
         {% do shares.append(health.least_dead_share | float) %}
     {% endif %}
     {% if shares %}
-        {% set threshold = '%.12f' % (shares | min * 0.999) %}
-        {% do steps.append({'label': 'rewrite files with deleted rows', 'statements': [
-            'call ducklake_rewrite_data_files(' ~ arguments ~ ', delete_threshold => ' ~ threshold ~ ')'
-        ]}) %}
+        {% set rewrite -%}
+            call ducklake_rewrite_data_files(
+                {{ dbt_ingest.ducklake_table_arguments(table) }},
+                delete_threshold => {{ '%.12f' | format(shares | min * 0.999) }}
+            )
+        {%- endset %}
+        {% do steps.append({'label': 'rewrite files with deleted rows', 'statements': [rewrite]}) %}
     {% endif %}
-    {% if due.merge or steps and health.files %}
-        {% do steps.append({'label': 'merge small files', 'statements': [
-            'call ducklake_merge_adjacent_files(' ~ arguments ~ ')'
-        ]}) %}
+
+    {% if due.merge or (steps and health.files) %}
+        {% set merge -%}
+            call ducklake_merge_adjacent_files({{ dbt_ingest.ducklake_table_arguments(table) }})
+        {%- endset %}
+        {% do steps.append({'label': 'merge small files', 'statements': [merge]}) %}
     {% endif %}
     {% do return(steps) %}
 {% endmacro %}
@@ -97,10 +118,11 @@
 {% macro ducklake_expiry_steps(table, seconds) %}
     {% set before = dbt_ingest.time_ago_literal(seconds, {'family': 'timestamptz'}) %}
     {% set steps = [] %}
-    {% for call in ['ducklake_expire_snapshots', 'ducklake_cleanup_old_files'] %}
-        {% do steps.append({'statements': [
-            'call ' ~ call ~ '(' ~ dbt_ingest.literal(table.database) ~ ', older_than => ' ~ before ~ ')'
-        ]}) %}
+    {% for procedure in ['ducklake_expire_snapshots', 'ducklake_cleanup_old_files'] %}
+        {% set sql -%}
+            call {{ procedure }}({{ dbt_ingest.literal(table.database) }}, older_than => {{ before }})
+        {%- endset %}
+        {% do steps.append({'statements': [sql]}) %}
     {% endfor %}
     {% do return(steps) %}
 {% endmacro %}

@@ -10,19 +10,31 @@
         {% do dbt_ingest.run_sql('select pg_stat_force_next_flush()') %}
     {% endif %}
     {% do adapter.commit() %}
-    {% do return(dbt_ingest.fetch_row(
-        'select pg_total_relation_size(relid) as bytes, n_live_tup as "rows", n_dead_tup as dead_rows,'
-        ~ ' n_mod_since_analyze as changed_rows from pg_stat_all_tables'
-        ~ ' where relid = ' ~ dbt_ingest.postgres_oid_sql(table)
-    )) %}
+    {% set sql -%}
+        select
+            pg_total_relation_size(relid) as bytes,
+            n_live_tup as "rows",
+            n_dead_tup as dead_rows,
+            n_mod_since_analyze as changed_rows
+        from pg_stat_all_tables
+        where relid = {{ dbt_ingest.postgres_oid_sql(table) }}
+    {%- endset %}
+    {% do return(dbt_ingest.fetch_row(sql)) %}
 {% endmacro %}
 
 
 {# Never VACUUM FULL, which would lock readers out. #}
 {% macro postgres__ingest_compaction_steps(name, table, health, due, options) %}
     {% if due.purge %}
-        {% set vacuum = 'vacuum (analyze) ' ~ table %}
+        {% set vacuum -%}
+            vacuum (analyze) {{ table }}
+        {%- endset %}
         {% do return([{'label': 'vacuum and analyze', 'statements': [vacuum], 'outside_transaction': true}]) %}
+    {% elif due.analyze %}
+        {% set analyze -%}
+            analyze {{ table }}
+        {%- endset %}
+        {% do return([{'label': 'analyze', 'statements': [analyze]}]) %}
     {% endif %}
-    {% do return([{'label': 'analyze', 'statements': ['analyze ' ~ table]}] if due.analyze else []) %}
+    {% do return([]) %}
 {% endmacro %}

@@ -12,7 +12,7 @@
         from (
             select
                 content, record_count, file_size_in_bytes as bytes,
-                struct(content, spec_id{{ ', `partition`' if partitioned }}) as folder
+                struct(content, spec_id{% if partitioned %}, `partition`{% endif %}) as folder
             from {{ table }}.files
         ) as files
     ) as judged
@@ -21,28 +21,52 @@
 
 {# Rewriting the data files leaves their delete files dangling, and the second procedure takes those away. #}
 {% macro iceberg_compaction_steps(table, health, due, options) %}
-    {% set purge = due.purge and health.dead_rows %}
-    {% set sort = options.zorder_by and health.files and (due.merge or options.force) %}
-    {% if not (purge or sort or due.merge) %}
+    {% set purges = due.purge and health.dead_rows %}
+    {% set order = dbt_ingest.spark_zorder(table, health, due.merge, options) | map(attribute='name') | join(', ') %}
+    {% if not (purges or order or due.merge) %}
         {% do return([]) %}
     {% endif %}
-    {% set scope = 'table => ' ~ dbt_ingest.literal(table)
-        ~ (', where => ' ~ dbt_ingest.literal(options.where) if options.where) %}
-    {% set order = dbt_ingest.spark_zorder(table, options) | map(attribute='name') | join(', ') if sort %}
-    {% set rewrite -%}
-        call system.rewrite_data_files({{ scope }},
-            {%- if sort %}
-            strategy => 'sort', sort_order => {{ dbt_ingest.literal('zorder(%s)' % order) }},
-            {%- endif %}
-            options => map('min-input-files', '2'
-                {{- ", 'delete-file-threshold', '1'" if purge }}{{ ", 'rewrite-all', 'true'" if sort }}))
-    {%- endset %}
-    {% do return([{'label': 'rewrite data files' ~ (' in Z-order of ' ~ order if sort), 'statements': [rewrite]}] + ([{
-        'label': 'rewrite delete files',
-        'statements': ["call system.rewrite_position_delete_files(table => %s, options => map('rewrite-all', 'true'))"
-            % dbt_ingest.literal(table)]
-    }] if health.dead_rows else [])) %}
+    {% set label = 'rewrite data files' %}
+    {% if order %}
+        {% set label = label ~ ' in Z-order of ' ~ order %}
+    {% endif %}
+    {% set rewrite = dbt_ingest.iceberg_rewrite_sql(table, options.where, order, purges) %}
+    {% set steps = [{'label': label, 'statements': [rewrite]}] %}
+
+    {% if health.dead_rows %}
+        {% set rewrite_deletes -%}
+            call system.rewrite_position_delete_files(
+                table => {{ dbt_ingest.literal(table) }},
+                options => map('rewrite-all', 'true')
+            )
+        {%- endset %}
+        {% do steps.append({'label': 'rewrite delete files', 'statements': [rewrite_deletes]}) %}
+    {% endif %}
+    {% do return(steps) %}
 {% endmacro %}
+
+
+{% macro iceberg_rewrite_sql(table, condition, order, purges) -%}
+    call system.rewrite_data_files(
+        table => {{ dbt_ingest.literal(table) }},
+        {%- if condition %}
+        where => {{ dbt_ingest.literal(condition) }},
+        {%- endif %}
+        {%- if order %}
+        strategy => 'sort',
+        sort_order => {{ dbt_ingest.literal('zorder(' ~ order ~ ')') }},
+        {%- endif %}
+        options => map(
+            {%- if purges %}
+            'delete-file-threshold', '1',
+            {%- endif %}
+            {%- if order %}
+            'rewrite-all', 'true',
+            {%- endif %}
+            'min-input-files', '2'
+        )
+    )
+{%- endmacro %}
 
 
 {# A procedure takes no cast. Orphan files are left: a renamed table stays in its folder, so two may share one. #}

@@ -48,6 +48,7 @@
     partition         replace_by: their column
     rows              extracts: a FROM item of the whole extracts
     count             publish: the size of the candidate
+    live_count        publish: the size of the version that it is to replace
 #}
 {% macro new_batch(values) %}
     {% set defaults = {
@@ -91,7 +92,8 @@
         'touched': none,
         'partition': [],
         'rows': none,
-        'count': 0
+        'count': 0,
+        'live_count': 0
     } %}
     {% do return(dict(defaults, **values)) %}
 {% endmacro %}

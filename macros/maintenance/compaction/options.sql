@@ -1,29 +1,38 @@
 {# Checks the arguments of `compact`. In a hook this happens as dbt parses the project, before any load. #}
 {% macro compaction_options(given) %}
     {% set kinds = {
-        'where': 'predicate', 'zorder_by': 'columns', 'dry_run': 'flag', 'force': 'flag',
-        'min_files': 'count', 'small_file_mb': 'count', 'min_rows': 'count', 'max_dead_ratio': 'share',
-        'ledger_retention': 'duration', 'snapshot_retention': 'duration', 'feed_retention': 'duration'
+        'where': 'predicate',
+        'zorder_by': 'columns',
+        'dry_run': 'flag',
+        'force': 'flag',
+        'min_files': 'count',
+        'small_file_mb': 'count',
+        'min_rows': 'count',
+        'max_dead_ratio': 'share',
+        'ledger_retention': 'duration',
+        'snapshot_retention': 'duration',
+        'feed_retention': 'duration'
     } %}
     {% set problems = [] %}
     {% for name, kind in kinds.items() %}
-        {% set optional = name in ('where', 'zorder_by') or kind == 'duration' %}
-        {% set wanted = none if optional and given[name] is none else dbt_ingest.setting_complaint(kind, given[name]) %}
-        {% if wanted %}
-            {% do problems.append(name ~ ' is ' ~ given[name] | pprint ~ '. Set it to ' ~ wanted ~ '.') %}
+        {% set left_out = given[name] is none and kind in ('predicate', 'columns', 'duration') %}
+        {% if not left_out and dbt_ingest.setting_complaint(kind, given[name]) %}
+            {% do problems.append(dbt_ingest.bad_value_text(name, kind, given[name])) %}
         {% endif %}
     {% endfor %}
-    {% if given.model is not none and (not given.model or dbt_ingest.setting_complaint('columns', given.model)) %}
-        {% do problems.append('model is ' ~ given.model | pprint ~ ". Set it to a model's name or a list of them.") %}
+    {% set names = given.model %}
+    {% if names is not none and (not names or dbt_ingest.setting_complaint('columns', names)) %}
+        {% set problem = 'model is ' ~ dbt_ingest.shown(names) ~ ". Set it to a model's name or a list of them." %}
+        {% do problems.append(problem) %}
     {% endif %}
     {% if problems %}
-        {% do dbt_ingest.fail('compact', 'UNNAMED', problems | join('\n')) %}
+        {% do dbt_ingest.fail('compact', 'bad_argument', problems | join('\n')) %}
     {% endif %}
-    {% do return(dict(
-        given,
-        model=[given.model] if given.model is string else given.model,
-        zorder_by=dbt_ingest.name_list(given.zorder_by)
-    )) %}
+
+    {% if names is string %}
+        {% set names = [names] %}
+    {% endif %}
+    {% do return(dict(given, model=names, zorder_by=dbt_ingest.name_list(given.zorder_by))) %}
 {% endmacro %}
 
 
@@ -32,21 +41,29 @@
     the run's models in on-run-end, or the `whole_project`. `in_load` says that other loads may be running.
 #}
 {% macro compaction_job(options) %}
-    {% set in_load = model is defined and model.resource_type in ('model', 'seed', 'snapshot') %}
+    {% set running = dbt_ingest.node_being_built() %}
     {% set whole_project = not options.model and flags.WHICH == 'run-operation' %}
     {% set nodes = [] %}
-    {% if in_load and model.config.materialized not in dbt_ingest.ingest_materializations() %}
-        {% do log(model.name ~ ': compact() does nothing here, as it is no ingest model.', info=true) %}
+    {% if running and not dbt_ingest.is_ingest_node(running) %}
+        {% do log(running.name ~ ': compact() does nothing here, as it is no ingest model.', info=true) %}
     {% elif options.model %}
         {% for name in options.model %}
             {% do nodes.append(dbt_ingest.find_ingest_node(name, 'compact')) %}
         {% endfor %}
-    {% elif in_load %}
-        {% do nodes.append(graph.nodes[model.unique_id]) %}
+    {% elif running %}
+        {% set nodes = [running] %}
+    {% elif whole_project %}
+        {% set nodes = dbt_ingest.ingest_nodes() %}
     {% else %}
-        {% do nodes.extend(dbt_ingest.ingest_nodes() if whole_project else dbt_ingest.selected_ingest_nodes()) %}
+        {% set nodes = dbt_ingest.selected_ingest_nodes() %}
     {% endif %}
-    {% set job = dict(options, nodes=nodes | sort(attribute='name'), in_load=in_load, whole_project=whole_project) %}
+
+    {% set job = dict(
+        options,
+        nodes=nodes | sort(attribute='name') | list,
+        in_load=running is not none,
+        whole_project=whole_project
+    ) %}
     {% for node in nodes %}
         {% do dbt_ingest.check_compaction_job(job, node) %}
     {% endfor %}
@@ -60,14 +77,21 @@
     {% set compactor = dbt_ingest.compactor(dbt_ingest.node_relation(node)) %}
     {% for option in ['where', 'zorder_by'] if job[option] %}
         {% if not job.model and not job.in_load %}
-            {% do dbt_ingest.fail('compact', 'UNNAMED', option ~ ' names columns of one table. Add model: NAME.') %}
+            {% set message = option ~ ' names columns of one table. Add model: NAME.' %}
+            {% do dbt_ingest.fail('compact', 'bad_argument', message) %}
         {% elif option not in compactor.options %}
-            {% do dbt_ingest.fail(name, 'UNNAMED', 'compact got ' ~ option ~ ', which ' ~ compactor.name ~ ' has no way to apply.'
-                ~ ' Leave it out: ' ~ compactor.scope ~ '.') %}
+            {% set message -%}
+                compact got {{ option }}, which {{ compactor.name }} has no way to apply.
+                Leave it out: {{ compactor.scope }}.
+            {%- endset %}
+            {% do dbt_ingest.fail(name, 'bad_argument', message) %}
         {% endif %}
     {% endfor %}
     {% if job.snapshot_retention and compactor.snapshots == 'catalog' and not job.whole_project %}
-        {% do dbt_ingest.fail(name, 'UNNAMED', compactor.name ~ ' expires the snapshots of a whole catalog, not of one model.'
-            ~ ' Give snapshot_retention to dbt run-operation dbt_ingest.compact, without model.') %}
+        {% set message -%}
+            {{ compactor.name }} expires the snapshots of a whole catalog, not of one model.
+            Give snapshot_retention to dbt run-operation dbt_ingest.compact, without model.
+        {%- endset %}
+        {% do dbt_ingest.fail(name, 'bad_argument', message) %}
     {% endif %}
 {% endmacro %}

@@ -9,7 +9,11 @@
     {% endfor %}
     {# A ledger is shared, and a change to it could make another thread's load fail. #}
     {% if not job.in_load and not job.where %}
-        {% for home in dbt_ingest.ledger_homes(dbt_ingest.built_nodes() if job.whole_project else job.nodes) %}
+        {% set nodes = job.nodes %}
+        {% if job.whole_project %}
+            {% set nodes = dbt_ingest.built_nodes() %}
+        {% endif %}
+        {% for home in dbt_ingest.ledger_homes(nodes) %}
             {% do tables.extend(dbt_ingest.compact_ledger(job, home)) %}
         {% endfor %}
     {% endif %}
@@ -21,30 +25,50 @@
 
 {# Compacts the model's tables, and returns them. #}
 {% macro compact_model(job, node) %}
-    {% set name, relation = dbt_ingest.dataset_name(node), dbt_ingest.node_relation(node) %}
-    {% set state = dbt_ingest.open_ledger(name, relation).state %}
-    {% set table = dbt_ingest.stored_table(relation, state) %}
-    {% set sides = dbt_ingest.side_tables_of(relation) if table and not job.where else {} %}
-    {% if '__tombstones' in sides %}
-        {% do dbt_ingest.prune_tombstones(job, node, state, table, sides['__tombstones']) %}
-    {% endif %}
-    {% if '__changes' in sides and job.feed_retention and state %}
-        {% do dbt_ingest.prune_feed(job, node, state, sides['__changes']) %}
+    {% set spec = dbt_ingest.operation_spec(node) %}
+    {% set cursor = dbt_ingest.open_ledger(spec.name, spec.target) %}
+    {% set table = dbt_ingest.stored_table(spec.target, cursor.state) %}
+    {% set sides = {} %}
+    {% if table and not job.where %}
+        {% set sides = dbt_ingest.side_tables_of(spec.target) %}
+        {% do dbt_ingest.prune_side_tables(job, node, cursor, table, sides) %}
     {% endif %}
     {% do adapter.commit() %}
     {% if not table %}
-        {% do dbt_ingest.report_compaction(name, 'skipped, as it has no table of its own yet', quiet=true) %}
+        {% do dbt_ingest.report_compaction(spec.name, 'skipped, as it has no table of its own yet', quiet=true) %}
         {% do return([]) %}
     {% endif %}
 
-    {% set identity = state.get('identity', {}) %}
+    {% set identity = cursor.state.get('identity', {}) %}
     {% set order = identity.get('unique_key') or identity.get('watermark') or [] %}
-    {% do dbt_ingest.compact_table(job, name, table, order) %}
+    {% do dbt_ingest.compact_table(job, spec.name, table, order) %}
     {% for suffix, side in sides.items() %}
-        {% do dbt_ingest.compact_table(dict(job, zorder_by=[]), name ~ suffix, side,
-            ['_load_id'] if suffix == '__changes' else order, quiet=true) %}
+        {% set side_order = {'__changes': ['_load_id']}.get(suffix, order) %}
+        {% do dbt_ingest.compact_table(dict(job, zorder_by=[]), spec.name ~ suffix, side, side_order, quiet=true) %}
     {% endfor %}
     {% do return([table] + sides.values() | list) %}
+{% endmacro %}
+
+
+{# A removal has the `suffix` of its side table, its `writes`, and the `text` that says what goes. #}
+{% macro prune_side_tables(job, node, cursor, table, sides) %}
+    {% set spec = dbt_ingest.operation_spec(node) %}
+    {% set removals = [] %}
+    {% if '__tombstones' in sides %}
+        {% do removals.append(dbt_ingest.tombstone_removal(job, node, cursor.state, table, sides['__tombstones'])) %}
+    {% endif %}
+    {% if '__changes' in sides and job.feed_retention and cursor.state %}
+        {% do removals.append(dbt_ingest.feed_removal(job, node, cursor.state, sides['__changes'])) %}
+    {% endif %}
+    {% set removals = removals | select | list %}
+
+    {% if removals and not job.dry_run %}
+        {% set steps = dbt_ingest.flattened(removals | map(attribute='writes') | list) %}
+        {% do dbt_ingest.commit_writes(spec, cursor, {'release': steps}) %}
+    {% endif %}
+    {% for removal in removals %}
+        {% do dbt_ingest.report_removal(job, spec.name ~ removal.suffix, removal.text) %}
+    {% endfor %}
 {% endmacro %}
 
 
@@ -54,7 +78,10 @@
     {% if found and found.is_view and state.get('versions') %}
         {% set found = dbt_ingest.find_relation(dbt_ingest.version_relation(relation, state.versions[0].number)) %}
     {% endif %}
-    {% do return(found if found and found.is_table else none) %}
+    {% if found and found.is_table %}
+        {% do return(found) %}
+    {% endif %}
+    {% do return(none) %}
 {% endmacro %}
 
 
@@ -70,6 +97,7 @@
 {% endmacro %}
 
 
+{# A ledger is no one model's, and is pruned by a single statement, so this needs no `commit_writes`. #}
 {% macro compact_ledger(job, home) %}
     {% set ledger = dbt_ingest.find_relation(dbt_ingest.ledger_relation(home)) %}
     {% if not ledger %}
@@ -77,9 +105,12 @@
     {% endif %}
     {% set name = ledger.schema ~ '.' ~ ledger.identifier %}
     {% if job.ledger_retention %}
-        {% set owners = job.nodes | selectattr('schema', 'eq', home.schema) | map(attribute='alias') | list %}
+        {% set identifiers = none %}
+        {% if not job.whole_project %}
+            {% set identifiers = job.nodes | selectattr('schema', 'eq', home.schema) | map(attribute='alias') | list %}
+        {% endif %}
         {% set seconds = dbt_ingest.duration_seconds(job.ledger_retention) %}
-        {% set count = dbt_ingest.prune_ledger(ledger, seconds, none if job.whole_project else owners, job.dry_run) %}
+        {% set count = dbt_ingest.prune_ledger(ledger, seconds, identifiers, job.dry_run) %}
         {% do adapter.commit() %}
         {% if count %}
             {% do dbt_ingest.report_removal(job, name, dbt_ingest.counted(count, 'old row')) %}

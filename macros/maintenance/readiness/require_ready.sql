@@ -1,15 +1,30 @@
-{# A pre-hook, or a line in a model. `compile`, unit tests, --empty and --sample need no ready input. #}
+{# A pre-hook, or a line in a model. #}
 {% macro require_ready(relation, max_age=none, through=none, partition=none) %}
-    {% if execute and flags.WHICH in ('run', 'build', 'retry', 'snapshot', 'seed', 'run-operation')
-        and model.resource_type != 'unit_test' and not dbt_ingest.is_trial_run() %}
-        {% set node = dbt_ingest.require_dataset(relation, 'require_ready', 'relation') %}
-        {% set verdict = dbt_ingest.readiness_verdict(node, max_age, through, partition, in_build=true) %}
-        {% if verdict.problem %}
-            {% do dbt_ingest.fail(dbt_ingest.dataset_name(model), 'UNNAMED',
-                'its input ' ~ dbt_ingest.not_ready_text(node, partition, verdict.problem)) %}
+    {% if not dbt_ingest.needs_ready_inputs() %}
+        {% do return('') %}
+    {% endif %}
+    {% set node = dbt_ingest.require_dataset(relation, 'require_ready', 'relation') %}
+    {% set verdict = dbt_ingest.readiness_verdict(node, max_age, through, partition, in_build=true) %}
+    {% if verdict.problem %}
+        {% set reader = 'require_ready' %}
+        {% if model is defined and model %}
+            {% set reader = dbt_ingest.dataset_name(model) %}
         {% endif %}
+        {% set message = 'its input ' ~ dbt_ingest.not_ready_text(node, partition, verdict.problem) %}
+        {% do dbt_ingest.fail(reader, 'input_not_ready', message) %}
     {% endif %}
     {% do return('') %}
+{% endmacro %}
+
+
+{# `compile`, unit tests, --empty and --sample need no ready input. #}
+{% macro needs_ready_inputs() %}
+    {% if not execute or flags.WHICH not in ('run', 'build', 'retry', 'snapshot', 'seed', 'run-operation') %}
+        {% do return(false) %}
+    {% elif model is defined and model and model.resource_type == 'unit_test' %}
+        {% do return(false) %}
+    {% endif %}
+    {% do return(not dbt_ingest.is_trial_run()) %}
 {% endmacro %}
 
 
@@ -17,9 +32,12 @@
     {% set node = dbt_ingest.require_dataset(model, 'check_ready') %}
     {% set verdict = dbt_ingest.readiness_verdict(node, max_age, through, partition) %}
     {% if verdict.problem %}
+        {# Schedulers match this text, so it does not take the form of `fail`. #}
         {% do exceptions.raise_compiler_error(dbt_ingest.not_ready_text(node, partition, verdict.problem)) %}
     {% endif %}
-    {% set through = verdict.mark.complete_through %}
-    {% do log(dbt_ingest.readiness_label(node, partition) ~ ' is ready'
-        ~ (', complete through ' ~ through if through else '') ~ '.', info=true) %}
+    {% set line -%}
+        {{ dbt_ingest.readiness_label(node, partition) }} is ready
+        {%- if verdict.mark.complete_through %}, complete through {{ verdict.mark.complete_through }}{% endif %}.
+    {%- endset %}
+    {% do log(line, info=true) %}
 {% endmacro %}

@@ -32,8 +32,8 @@
     {% set node = dbt_ingest.require_dataset(model, 'check_ready') %}
     {% set verdict = dbt_ingest.readiness_verdict(node, max_age, through, partition) %}
     {% if verdict.problem %}
-        {# Schedulers match this text, so it does not take the form of `fail`. #}
-        {% do exceptions.raise_compiler_error(dbt_ingest.not_ready_text(node, partition, verdict.problem)) %}
+        {% set message = dbt_ingest.not_ready_text(node, partition, verdict.problem) %}
+        {% do dbt_ingest.fail('check_ready', 'not_ready', message) %}
     {% endif %}
     {% set line -%}
         {{ dbt_ingest.readiness_label(node, partition) }} is ready

@@ -48,7 +48,6 @@ def test_an_ordinary_load_makes_three_calls(built, large):
     assert built.rows("cdc", "id, v") == built.rows("inc", "id, v") == [(1, "a3"), (4, "d")]
 
 
-@pytest.mark.xfail(reason="TODO upkeep")
 def test_a_full_load_makes_three_calls(project):
     project.create_source("src", trio.COLUMNS, CHANGES)
     project.model("m", "select * from {src}", materialized="full_load")

@@ -2,76 +2,96 @@
 macros:
   - {name: absence, config: &hidden {docs: {show: false}}}
   - {name: absences_after, config: *hidden}
+  - {name: absent_logged_columns, config: *hidden}
   - {name: accepted_sql, config: *hidden}
+  - {name: add_finding, config: *hidden}
   - {name: add_partition_fields, config: *hidden}
   - {name: adopt_keyed, config: *hidden}
   - {name: adopts_erased_rows, config: *hidden}
+  - {name: advice_on_dbt_setting, config: *hidden}
+  - {name: advice_on_ties, config: *hidden}
   - {name: after_boundary_sql, config: *hidden}
   - {name: after_load, config: *hidden}
   - {name: after_sql, config: *hidden}
   - {name: after_tomorrow_sql, config: *hidden}
+  - {name: agreement_text, config: *hidden}
   - {name: aligned_sql, config: *hidden}
   - {name: all_entries_sql, config: *hidden}
+  - {name: all_loads_sql, config: *hidden}
   - {name: all_named, config: *hidden}
   - {name: all_null_sql, config: *hidden}
   - {name: all_rows, config: *hidden}
   - {name: alter_columns, config: *hidden}
   - {name: alter_statements, config: *hidden}
+  - {name: alters_table, config: *hidden}
   - {name: ambiguous_number_sql, config: *hidden}
-  - {name: amended_batch, config: *hidden}
   - {name: amended_events_sql, config: *hidden}
   - {name: amount_sql, config: *hidden}
   - {name: ancestor_ids, config: *hidden}
   - {name: another_input_has, config: *hidden}
   - {name: any_case_member_sql, config: *hidden}
   - {name: any_is_named, config: *hidden}
+  - {name: any_null_sql, config: *hidden}
   - {name: append_entry, config: *hidden}
   - {name: append_mark, config: *hidden}
+  - {name: append_record, config: *hidden}
+  - {name: appended_changes, config: *hidden}
   - {name: apply_changes, config: *hidden}
   - {name: apply_header, config: *hidden}
+  - {name: archive_write, config: *hidden}
   - {name: are_own_erasures, config: *hidden}
   - {name: are_same_people, config: *hidden}
   - {name: arrived_event_sql, config: *hidden}
-  - {name: arriving_tables, config: *hidden}
   - {name: as_named, config: *hidden}
+  - {name: as_previous_key_sql, config: *hidden}
+  - {name: as_python_prints, config: *hidden}
   - {name: as_text_sql, config: *hidden}
+  - {name: ascii_json_string, config: *hidden}
   - {name: assert_boundary_padded, config: *hidden}
   - {name: assert_no_overlap, config: *hidden}
   - {name: assert_not_superseded, config: *hidden}
   - {name: assert_policies_restored, config: *hidden}
   - {name: assert_rows_name_files, config: *hidden}
+  - {name: assert_same_feed, config: *hidden}
   - {name: assert_sole_writer, config: *hidden}
   - {name: assert_values_fit, config: *hidden}
+  - {name: assignments_sql, config: *hidden}
+  - {name: atomic_script_notes, config: *hidden}
   - {name: awaits_this_build, config: *hidden}
   - {name: backfill_range, config: *hidden}
+  - {name: bad_line_columns, config: *hidden}
   - {name: bad_lines_sql, config: *hidden}
+  - {name: bad_value_text, config: *hidden}
   - {name: bare_sql, config: *hidden}
-  - {name: base64_sql, config: *hidden}
   - {name: base64_text, config: *hidden}
+  - {name: basis_parts, config: *hidden}
+  - {name: batch_roles, config: *hidden}
+  - {name: batch_rows_sql, config: *hidden}
+  - {name: batch_sightings, config: *hidden}
+  - {name: before_source_sql, config: *hidden}
+  - {name: begin_atomic_script, config: *hidden}
   - {name: begin_erasures, config: *hidden}
   - {name: begin_load, config: *hidden}
   - {name: begin_run, config: *hidden}
   - {name: begin_writes, config: *hidden}
-  - {name: bigquery__ingest_add_constraints, config: *hidden}
+  - {name: best_events_sql, config: *hidden}
+  - {name: beyond_boundary_sql, config: *hidden}
   - {name: bigquery__ingest_all_rows, config: *hidden}
   - {name: bigquery__ingest_alter_columns, config: *hidden}
   - {name: bigquery__ingest_apply_changes, config: *hidden}
   - {name: bigquery__ingest_build_table, config: *hidden}
   - {name: bigquery__ingest_cast_sql, config: *hidden}
-  - {name: bigquery__ingest_check_connection, config: *hidden}
   - {name: bigquery__ingest_check_constraints, config: *hidden}
   - {name: bigquery__ingest_check_engine_config, config: *hidden}
   - {name: bigquery__ingest_clone_source, config: *hidden}
   - {name: bigquery__ingest_close_side_tables, config: *hidden}
   - {name: bigquery__ingest_compactor, config: *hidden}
-  - {name: bigquery__ingest_comparable_sql, config: *hidden}
+  - {name: bigquery__ingest_complete_table, config: *hidden}
   - {name: bigquery__ingest_create_scratch, config: *hidden}
-  - {name: bigquery__ingest_create_side_table, config: *hidden}
   - {name: bigquery__ingest_decoding, config: *hidden}
   - {name: bigquery__ingest_delete_matching_sql, config: *hidden}
   - {name: bigquery__ingest_describe_query, config: *hidden}
   - {name: bigquery__ingest_drop_scratch, config: *hidden}
-  - {name: bigquery__ingest_earlier_value_sql, config: *hidden}
   - {name: bigquery__ingest_engine, config: *hidden}
   - {name: bigquery__ingest_find_relation, config: *hidden}
   - {name: bigquery__ingest_hidden_rows, config: *hidden}
@@ -79,117 +99,189 @@ macros:
   - {name: bigquery__ingest_may_be_restricted, config: *hidden}
   - {name: bigquery__ingest_null_safe_equal_sql, config: *hidden}
   - {name: bigquery__ingest_policies, config: *hidden}
-  - {name: bigquery__ingest_rename_column, config: *hidden}
-  - {name: bigquery__ingest_replace_side_table, config: *hidden}
-  - {name: bigquery__ingest_restore_docs, config: *hidden}
   - {name: bigquery__ingest_row_hash_sql, config: *hidden}
-  - {name: bigquery__ingest_run_together, config: *hidden}
-  - {name: bigquery__ingest_seconds_sql, config: *hidden}
   - {name: bigquery__ingest_survey, config: *hidden}
   - {name: bigquery__ingest_table_names, config: *hidden}
-  - {name: bigquery__ingest_table_traits, config: *hidden}
   - {name: bigquery__ingest_tables_ending_in, config: *hidden}
   - {name: bigquery__ingest_take_over_table, config: *hidden}
   - {name: bigquery__ingest_text_rows_sql, config: *hidden}
   - {name: bigquery__ingest_text_sql, config: *hidden}
   - {name: bigquery__ingest_type_facts, config: *hidden}
-  - {name: bigquery__ingest_type_forms, config: *hidden}
   - {name: bigquery__ingest_view_definition, config: *hidden}
   - {name: bigquery__ingest_write_docs, config: *hidden}
+  - {name: bigquery__ingest_write_side_table, config: *hidden}
   - {name: bigquery_admit_only_dbt, config: *hidden}
   - {name: bigquery_alter, config: *hidden}
+  - {name: bigquery_build_aside_sql, config: *hidden}
   - {name: bigquery_close, config: *hidden}
   - {name: bigquery_clustered_key, config: *hidden}
   - {name: bigquery_configured_tags, config: *hidden}
   - {name: bigquery_described, config: *hidden}
   - {name: bigquery_documented_columns, config: *hidden}
+  - {name: bigquery_feed_any_case_member, config: *hidden}
+  - {name: bigquery_feed_captured, config: *hidden}
+  - {name: bigquery_feed_element, config: *hidden}
+  - {name: bigquery_feed_find_field, config: *hidden}
+  - {name: bigquery_feed_from_base64, config: *hidden}
+  - {name: bigquery_feed_from_hex, config: *hidden}
+  - {name: bigquery_feed_integer, config: *hidden}
+  - {name: bigquery_feed_is_rounded, config: *hidden}
+  - {name: bigquery_feed_is_string, config: *hidden}
+  - {name: bigquery_feed_json, config: *hidden}
+  - {name: bigquery_feed_magnitude, config: *hidden}
+  - {name: bigquery_feed_matches, config: *hidden}
+  - {name: bigquery_feed_member, config: *hidden}
+  - {name: bigquery_feed_micros, config: *hidden}
+  - {name: bigquery_feed_parse, config: *hidden}
+  - {name: bigquery_feed_split_part, config: *hidden}
+  - {name: bigquery_feed_text, config: *hidden}
+  - {name: bigquery_feed_timestamp, config: *hidden}
+  - {name: bigquery_feed_timestamptz, config: *hidden}
+  - {name: bigquery_feed_unscaled, config: *hidden}
+  - {name: bigquery_feed_word, config: *hidden}
   - {name: bigquery_filter, config: *hidden}
   - {name: bigquery_grant_versions, config: *hidden}
+  - {name: bigquery_guard_defaults, config: *hidden}
   - {name: bigquery_keep_layout, config: *hidden}
+  - {name: bigquery_model_config, config: *hidden}
+  - {name: bigquery_model_protections, config: *hidden}
   - {name: bigquery_own_options, config: *hidden}
-  - {name: bigquery_planned_protections, config: *hidden}
+  - {name: bigquery_prepare_protected_load, config: *hidden}
   - {name: bigquery_protections, config: *hidden}
   - {name: bigquery_relation, config: *hidden}
+  - {name: bigquery_replace_range_sql, config: *hidden}
+  - {name: bigquery_replace_side_table_sql, config: *hidden}
   - {name: bigquery_rows, config: *hidden}
   - {name: bigquery_scratch, config: *hidden}
+  - {name: bigquery_scratch_sql, config: *hidden}
   - {name: bigquery_set_tags, config: *hidden}
   - {name: bigquery_side_table_sql, config: *hidden}
-  - {name: bigquery_survey_access, config: *hidden}
+  - {name: bigquery_size_and_protections, config: *hidden}
+  - {name: bigquery_struct_cast_sql, config: *hidden}
   - {name: bigquery_surveyed, config: *hidden}
   - {name: bigquery_tags, config: *hidden}
   - {name: bigquery_with_configured_tags, config: *hidden}
+  - {name: bigquery_with_required_filter, config: *hidden}
+  - {name: binlog_clock_unit_sql, config: *hidden}
   - {name: binlog_sequence_sql, config: *hidden}
   - {name: blank_messages, config: *hidden}
-  - {name: bootstrap_columns, config: *hidden}
+  - {name: bootstrap_boundary_values, config: *hidden}
+  - {name: bootstrap_column, config: *hidden}
+  - {name: bootstrap_edge, config: *hidden}
+  - {name: both_are_numeric, config: *hidden}
+  - {name: both_have_columns, config: *hidden}
   - {name: bound_sql, config: *hidden}
-  - {name: bounded_key, config: *hidden}
+  - {name: bounds_sql, config: *hidden}
   - {name: bracketed, config: *hidden}
-  - {name: brings_new_keys, config: *hidden}
+  - {name: brings_keys_to_erase, config: *hidden}
   - {name: build_table, config: *hidden}
+  - {name: build_words, config: *hidden}
+  - {name: build_writes, config: *hidden}
   - {name: built_nodes, config: *hidden}
-  - {name: buried_since_sql, config: *hidden}
   - {name: by_sent_name_sql, config: *hidden}
+  - {name: byte_length, config: *hidden}
   - {name: cache, config: *hidden}
+  - {name: call_header, config: *hidden}
+  - {name: called_macro_ids, config: *hidden}
+  - {name: caller_is_loading, config: *hidden}
   - {name: caller_rename_entries, config: *hidden}
   - {name: caller_renames, config: *hidden}
+  - {name: caller_resumes, config: *hidden}
   - {name: caller_setting, config: *hidden}
   - {name: caller_state, config: *hidden}
   - {name: caller_stored_state, config: *hidden}
+  - {name: calls_hidden_macro, config: *hidden}
   - {name: calls_macro, config: *hidden}
+  - {name: came_earlier_sql, config: *hidden}
+  - {name: can_bound, config: *hidden}
+  - {name: can_compete, config: *hidden}
   - {name: can_inspect, config: *hidden}
+  - {name: candidate_events_sql, config: *hidden}
+  - {name: candidate_keys_sql, config: *hidden}
   - {name: candidate_ref, config: *hidden}
   - {name: candidate_test_obstacle, config: *hidden}
   - {name: candidate_test_sql, config: *hidden}
+  - {name: candidate_where_subquery, config: *hidden}
+  - {name: canonical_text, config: *hidden}
   - {name: carried_mark, config: *hidden}
   - {name: carry_over, config: *hidden}
+  - {name: cast_sql, config: *hidden}
   - {name: cause_sql, config: *hidden}
   - {name: chained_order_sql, config: *hidden}
+  - {name: change_by_hook, config: *hidden}
   - {name: changed_identity, config: *hidden}
   - {name: changes_alone_sql, config: *hidden}
-  - {name: changes_since_sql, config: *hidden}
+  - {name: changes_manifest, config: *hidden}
+  - {name: changes_nothing, config: *hidden}
+  - {name: check_column_names, config: *hidden}
   - {name: check_compaction_job, config: *hidden}
+  - {name: check_comparison, config: *hidden}
   - {name: check_connection, config: *hidden}
   - {name: check_constraints, config: *hidden}
   - {name: check_continuity, config: *hidden}
+  - {name: check_csv_header, config: *hidden}
+  - {name: check_debezium_arguments, config: *hidden}
   - {name: check_delta_options, config: *hidden}
-  - {name: check_derived, config: *hidden}
+  - {name: check_derived_rebuild, config: *hidden}
   - {name: check_engine_config, config: *hidden}
+  - {name: check_erasure, config: *hidden}
+  - {name: check_erasure_switches, config: *hidden}
   - {name: check_extract_settings, config: *hidden}
-  - {name: check_fields, config: *hidden}
+  - {name: check_feed_names, config: *hidden}
   - {name: check_history_dates, config: *hidden}
+  - {name: check_json_keys, config: *hidden}
   - {name: check_mapping, config: *hidden}
   - {name: check_mark_request, config: *hidden}
-  - {name: check_models, config: *hidden}
-  - {name: check_null_words, config: *hidden}
+  - {name: check_optional_value, config: *hidden}
   - {name: check_partial_events, config: *hidden}
-  - {name: check_partitions, config: *hidden}
-  - {name: check_reconciliation, config: *hidden}
   - {name: check_requested_names, config: *hidden}
+  - {name: check_rows_to_fold, config: *hidden}
+  - {name: check_side_table_names, config: *hidden}
   - {name: check_steered_columns, config: *hidden}
   - {name: check_stray_setting, config: *hidden}
   - {name: check_stray_settings, config: *hidden}
-  - {name: check_tables, config: *hidden}
   - {name: check_unused_dbt_setting, config: *hidden}
+  - {name: check_watermark, config: *hidden}
   - {name: check_zorder, config: *hidden}
-  - {name: checked_snapshots, config: *hidden}
+  - {name: checked_batch, config: *hidden}
+  - {name: checked_file_options, config: *hidden}
   - {name: checksum_sql, config: *hidden}
+  - {name: choose_files, config: *hidden}
+  - {name: choose_mode, config: *hidden}
+  - {name: chosen_continuity, config: *hidden}
   - {name: claim_rows_sql, config: *hidden}
+  - {name: claimants_of, config: *hidden}
   - {name: claimed_keys, config: *hidden}
   - {name: classified_sql, config: *hidden}
   - {name: clock_in, config: *hidden}
   - {name: clock_text_sql, config: *hidden}
-  - {name: clock_unit_sql, config: *hidden}
-  - {name: clock_units, config: *hidden}
   - {name: clone_origin, config: *hidden}
   - {name: clone_source, config: *hidden}
+  - {name: cloned_facts, config: *hidden}
+  - {name: close_journal, config: *hidden}
+  - {name: close_queue, config: *hidden}
   - {name: close_side_tables, config: *hidden}
+  - {name: code_point, config: *hidden}
   - {name: code_version, config: *hidden}
   - {name: column, config: *hidden}
+  - {name: column_conversion, config: *hidden}
+  - {name: column_for_both, config: *hidden}
   - {name: column_member, config: *hidden}
   - {name: column_names, config: *hidden}
+  - {name: column_names_json, config: *hidden}
+  - {name: column_under_name, config: *hidden}
+  - {name: columns_by_id, config: *hidden}
+  - {name: columns_of_any, config: *hidden}
+  - {name: columns_on_both_sides, config: *hidden}
   - {name: columns_sql, config: *hidden}
   - {name: command_line_var, config: *hidden}
+  - {name: command_line_vars, config: *hidden}
+  - {name: comment_sql, config: *hidden}
   - {name: commit, config: *hidden}
+  - {name: commit_erasure_steps, config: *hidden}
+  - {name: commit_writes, config: *hidden}
+  - {name: committed_record, config: *hidden}
+  - {name: common_file_type, config: *hidden}
   - {name: common_nested_type, config: *hidden}
   - {name: common_type, config: *hidden}
   - {name: compact_ledger, config: *hidden}
@@ -199,46 +291,64 @@ macros:
   - {name: compaction_options, config: *hidden}
   - {name: compaction_steps, config: *hidden}
   - {name: compactor, config: *hidden}
+  - {name: comparable_published_rows, config: *hidden}
   - {name: comparable_sql, config: *hidden}
   - {name: compare_copy, config: *hidden}
   - {name: compare_file_columns, config: *hidden}
   - {name: compare_people, config: *hidden}
+  - {name: compared_columns, config: *hidden}
   - {name: compared_files_sql, config: *hidden}
+  - {name: compared_history, config: *hidden}
   - {name: compared_people_sql, config: *hidden}
-  - {name: complete_mark, config: *hidden}
+  - {name: comparison_type, config: *hidden}
   - {name: complete_table, config: *hidden}
+  - {name: config_of_relation, config: *hidden}
   - {name: configured_key_names, config: *hidden}
+  - {name: constraint_terms, config: *hidden}
   - {name: contains_any_sql, config: *hidden}
-  - {name: contested_changes, config: *hidden}
-  - {name: contested_rows_sql, config: *hidden}
+  - {name: contains_spelling_sql, config: *hidden}
+  - {name: contract_constraints, config: *hidden}
+  - {name: contract_name, config: *hidden}
   - {name: contracted_columns, config: *hidden}
-  - {name: conversion, config: *hidden}
+  - {name: conversion_rule, config: *hidden}
+  - {name: converted_records_sql, config: *hidden}
   - {name: converted_sql, config: *hidden}
+  - {name: convertible_columns, config: *hidden}
+  - {name: copied_rows_sql, config: *hidden}
   - {name: copy_clone, config: *hidden}
   - {name: copy_erasures, config: *hidden}
+  - {name: copy_origin_sides, config: *hidden}
+  - {name: copy_writes, config: *hidden}
+  - {name: corrects_sql, config: *hidden}
   - {name: count_argument, config: *hidden}
   - {name: count_batch, config: *hidden}
-  - {name: count_differences, config: *hidden}
   - {name: count_erased, config: *hidden}
   - {name: count_groups, config: *hidden}
   - {name: count_half_matches, config: *hidden}
+  - {name: count_lost_deletes, config: *hidden}
   - {name: count_missing, config: *hidden}
   - {name: count_outdated, config: *hidden}
+  - {name: count_purged_rows, config: *hidden}
   - {name: count_rows, config: *hidden}
-  - {name: count_spared, config: *hidden}
+  - {name: count_selected, config: *hidden}
   - {name: count_unmatched, config: *hidden}
-  - {name: count_verdicts, config: *hidden}
+  - {name: count_vanished, config: *hidden}
   - {name: counted, config: *hidden}
   - {name: counted_events, config: *hidden}
   - {name: counted_rows, config: *hidden}
-  - {name: create_ledger, config: *hidden}
+  - {name: counted_size, config: *hidden}
+  - {name: counts_repeats, config: *hidden}
+  - {name: create_as_sql, config: *hidden}
+  - {name: create_index_sql, config: *hidden}
   - {name: create_ledgers, config: *hidden}
   - {name: create_scratch, config: *hidden}
   - {name: create_side_table, config: *hidden}
   - {name: csv_cells_sql, config: *hidden}
+  - {name: csv_error_sql, config: *hidden}
+  - {name: csv_fields, config: *hidden}
   - {name: csv_head_records_sql, config: *hidden}
+  - {name: csv_layout, config: *hidden}
   - {name: csv_layouts_sql, config: *hidden}
-  - {name: csv_names, config: *hidden}
   - {name: csv_part, config: *hidden}
   - {name: csv_parts, config: *hidden}
   - {name: databricks__ingest_alter_columns, config: *hidden}
@@ -251,36 +361,53 @@ macros:
   - {name: databricks__ingest_listed_files_sql, config: *hidden}
   - {name: databricks__ingest_policies, config: *hidden}
   - {name: databricks__ingest_publish_view, config: *hidden}
-  - {name: databricks__ingest_restore_docs, config: *hidden}
   - {name: databricks__ingest_source_snapshot, config: *hidden}
   - {name: databricks__ingest_write_docs, config: *hidden}
+  - {name: databricks_has_policies, config: *hidden}
   - {name: databricks_is_restricted, config: *hidden}
   - {name: databricks_read_grants, config: *hidden}
   - {name: databricks_set_row_filter, config: *hidden}
+  - {name: databricks_zorder, config: *hidden}
   - {name: dataset_name, config: *hidden}
   - {name: dataset_relation, config: *hidden}
+  - {name: dataset_report, config: *hidden}
+  - {name: datastream_event, config: *hidden}
+  - {name: datastream_format, config: *hidden}
+  - {name: datastream_is_row_sql, config: *hidden}
+  - {name: datastream_sequence_sql, config: *hidden}
   - {name: datastream_value_sql, config: *hidden}
   - {name: dateadd_sql, config: *hidden}
   - {name: dated_sql, config: *hidden}
   - {name: dated_versions_sql, config: *hidden}
+  - {name: days_sql, config: *hidden}
   - {name: dbt_command, config: *hidden}
+  - {name: dbt_settings, config: *hidden}
   - {name: debezium_decimal_sql, config: *hidden}
   - {name: debezium_event, config: *hidden}
+  - {name: debezium_field_schema, config: *hidden}
+  - {name: debezium_fields_sql, config: *hidden}
+  - {name: debezium_format, config: *hidden}
   - {name: debezium_is_flat_sql, config: *hidden}
   - {name: debezium_is_row_sql, config: *hidden}
+  - {name: debezium_number_text_sql, config: *hidden}
+  - {name: debezium_op_sql, config: *hidden}
+  - {name: debezium_operation_sql, config: *hidden}
+  - {name: debezium_row_sql, config: *hidden}
+  - {name: debezium_scale_sql, config: *hidden}
   - {name: debezium_sequence, config: *hidden}
   - {name: debezium_source, config: *hidden}
   - {name: debezium_time_sql, config: *hidden}
   - {name: debezium_value_sql, config: *hidden}
   - {name: decide_renames, config: *hidden}
   - {name: deciding_settings, config: *hidden}
+  - {name: decimal_from_text_sql, config: *hidden}
   - {name: decimal_marks, config: *hidden}
   - {name: decimal_type, config: *hidden}
-  - {name: declared_columns, config: *hidden}
+  - {name: declare_columns, config: *hidden}
+  - {name: declared_feed_column, config: *hidden}
   - {name: declared_file_columns, config: *hidden}
-  - {name: declared_type, config: *hidden}
+  - {name: declared_unit_sql, config: *hidden}
   - {name: decoding, config: *hidden}
-  - {name: default__ingest_add_constraints, config: *hidden}
   - {name: default__ingest_all_files_sql, config: *hidden}
   - {name: default__ingest_all_rows, config: *hidden}
   - {name: default__ingest_alter_columns, config: *hidden}
@@ -295,20 +422,16 @@ macros:
   - {name: default__ingest_close_side_tables, config: *hidden}
   - {name: default__ingest_compaction_steps, config: *hidden}
   - {name: default__ingest_compactor, config: *hidden}
-  - {name: default__ingest_comparable_sql, config: *hidden}
+  - {name: default__ingest_complete_table, config: *hidden}
   - {name: default__ingest_create_scratch, config: *hidden}
-  - {name: default__ingest_create_side_table, config: *hidden}
   - {name: default__ingest_csv_headings, config: *hidden}
   - {name: default__ingest_csv_records_sql, config: *hidden}
-  - {name: default__ingest_dateadd_sql, config: *hidden}
   - {name: default__ingest_decoding, config: *hidden}
   - {name: default__ingest_delete_matching_sql, config: *hidden}
   - {name: default__ingest_delta_health, config: *hidden}
   - {name: default__ingest_describe_query, config: *hidden}
   - {name: default__ingest_drop_scratch, config: *hidden}
   - {name: default__ingest_drop_table, config: *hidden}
-  - {name: default__ingest_earlier_value_sql, config: *hidden}
-  - {name: default__ingest_empty_file_sql, config: *hidden}
   - {name: default__ingest_engine, config: *hidden}
   - {name: default__ingest_expiry_steps, config: *hidden}
   - {name: default__ingest_file_heads_sql, config: *hidden}
@@ -320,6 +443,7 @@ macros:
   - {name: default__ingest_function_definition, config: *hidden}
   - {name: default__ingest_has_pattern_sql, config: *hidden}
   - {name: default__ingest_hidden_rows, config: *hidden}
+  - {name: default__ingest_index_ledger, config: *hidden}
   - {name: default__ingest_instant_sql, config: *hidden}
   - {name: default__ingest_is_matched_sql, config: *hidden}
   - {name: default__ingest_is_record_sql, config: *hidden}
@@ -328,9 +452,6 @@ macros:
   - {name: default__ingest_json_fields_sql, config: *hidden}
   - {name: default__ingest_json_keys_sql, config: *hidden}
   - {name: default__ingest_json_records_sql, config: *hidden}
-  - {name: default__ingest_json_values_sql, config: *hidden}
-  - {name: default__ingest_layered_sql, config: *hidden}
-  - {name: default__ingest_layout_statements, config: *hidden}
   - {name: default__ingest_listed_files_sql, config: *hidden}
   - {name: default__ingest_listed_values_sql, config: *hidden}
   - {name: default__ingest_literal, config: *hidden}
@@ -339,26 +460,18 @@ macros:
   - {name: default__ingest_look_alike_texts, config: *hidden}
   - {name: default__ingest_may_be_restricted, config: *hidden}
   - {name: default__ingest_mend_tables, config: *hidden}
-  - {name: default__ingest_merge_column, config: *hidden}
   - {name: default__ingest_null_safe_equal_sql, config: *hidden}
   - {name: default__ingest_parquet_shapes, config: *hidden}
   - {name: default__ingest_policies, config: *hidden}
   - {name: default__ingest_possible_clone_sources, config: *hidden}
   - {name: default__ingest_publish_view, config: *hidden}
-  - {name: default__ingest_relation_listing_sql, config: *hidden}
   - {name: default__ingest_relation_types, config: *hidden}
-  - {name: default__ingest_rename_column, config: *hidden}
-  - {name: default__ingest_rename_statements, config: *hidden}
   - {name: default__ingest_renew_statistics, config: *hidden}
   - {name: default__ingest_replace_pattern_sql, config: *hidden}
-  - {name: default__ingest_replace_side_table, config: *hidden}
   - {name: default__ingest_replace_view_by_table, config: *hidden}
-  - {name: default__ingest_restore_docs, config: *hidden}
   - {name: default__ingest_row_counter, config: *hidden}
   - {name: default__ingest_row_hash_sql, config: *hidden}
-  - {name: default__ingest_run_together, config: *hidden}
   - {name: default__ingest_seal_view, config: *hidden}
-  - {name: default__ingest_seconds_sql, config: *hidden}
   - {name: default__ingest_set_aside_records_sql, config: *hidden}
   - {name: default__ingest_source_snapshot, config: *hidden}
   - {name: default__ingest_stage_file_sql, config: *hidden}
@@ -366,19 +479,15 @@ macros:
   - {name: default__ingest_survey_files, config: *hidden}
   - {name: default__ingest_table_feed, config: *hidden}
   - {name: default__ingest_table_health, config: *hidden}
-  - {name: default__ingest_table_indexes, config: *hidden}
   - {name: default__ingest_table_names, config: *hidden}
   - {name: default__ingest_table_traits, config: *hidden}
   - {name: default__ingest_tables_ending_in, config: *hidden}
   - {name: default__ingest_take_over_table, config: *hidden}
-  - {name: default__ingest_takes_unchecked_rows, config: *hidden}
   - {name: default__ingest_text_rows_sql, config: *hidden}
   - {name: default__ingest_text_sql, config: *hidden}
   - {name: default__ingest_try_each_file, config: *hidden}
   - {name: default__ingest_tune_table, config: *hidden}
   - {name: default__ingest_type_facts, config: *hidden}
-  - {name: default__ingest_type_forms, config: *hidden}
-  - {name: default__ingest_uncache, config: *hidden}
   - {name: default__ingest_url_decoded_sql, config: *hidden}
   - {name: default__ingest_utc_time_sql, config: *hidden}
   - {name: default__ingest_view_definition, config: *hidden}
@@ -386,16 +495,40 @@ macros:
   - {name: default__ingest_worded_time_sql, config: *hidden}
   - {name: default__ingest_writable_views, config: *hidden}
   - {name: default__ingest_write_docs, config: *hidden}
+  - {name: default__ingest_write_side_table, config: *hidden}
+  - {name: default_feed_captured, config: *hidden}
+  - {name: default_feed_from_hex, config: *hidden}
+  - {name: default_feed_integer, config: *hidden}
+  - {name: default_feed_is_rounded, config: *hidden}
+  - {name: default_feed_ltrim_zeros, config: *hidden}
+  - {name: default_feed_magnitude, config: *hidden}
+  - {name: default_feed_rtrim_zeros, config: *hidden}
+  - {name: default_feed_split_part, config: *hidden}
+  - {name: defer_record, config: *hidden}
+  - {name: deferred_entry_sql, config: *hidden}
   - {name: deferred_relation, config: *hidden}
+  - {name: delete_judged_tombstones, config: *hidden}
+  - {name: delete_marks_sql, config: *hidden}
   - {name: delete_matching, config: *hidden}
-  - {name: deletes_own_zero_row, config: *hidden}
+  - {name: deleted_copies_sql, config: *hidden}
+  - {name: deletes_real_zero_key, config: *hidden}
+  - {name: delimiter_pattern, config: *hidden}
+  - {name: delivery_terms, config: *hidden}
+  - {name: delta_changes_after, config: *hidden}
+  - {name: delta_compaction_steps, config: *hidden}
   - {name: delta_detail, config: *hidden}
-  - {name: delta_feed_after, config: *hidden}
+  - {name: delta_expired_commits, config: *hidden}
+  - {name: delta_expiry_sql, config: *hidden}
+  - {name: delta_feed_retention, config: *hidden}
+  - {name: delta_feed_start, config: *hidden}
   - {name: delta_health_sql, config: *hidden}
+  - {name: delta_listed_names, config: *hidden}
   - {name: delta_properties, config: *hidden}
+  - {name: delta_remove_files, config: *hidden}
+  - {name: delta_rows_at_sql, config: *hidden}
+  - {name: delta_set_check, config: *hidden}
+  - {name: delta_vacuumed_until, config: *hidden}
   - {name: departures_after, config: *hidden}
-  - {name: derive, config: *hidden}
-  - {name: derived_basis, config: *hidden}
   - {name: derived_code, config: *hidden}
   - {name: derived_problems, config: *hidden}
   - {name: descending_sql, config: *hidden}
@@ -404,21 +537,35 @@ macros:
   - {name: describe_violations, config: *hidden}
   - {name: described_columns, config: *hidden}
   - {name: described_messages, config: *hidden}
+  - {name: described_problem, config: *hidden}
   - {name: difference_sql, config: *hidden}
+  - {name: differences_from_rebuild_sql, config: *hidden}
   - {name: differences_sql, config: *hidden}
+  - {name: differences_table, config: *hidden}
+  - {name: differing_values_sql, config: *hidden}
+  - {name: differs_from_log_sql, config: *hidden}
   - {name: differs_sql, config: *hidden}
   - {name: digest_sql, config: *hidden}
+  - {name: disagreeing_sql, config: *hidden}
   - {name: discard_advice, config: *hidden}
   - {name: discover_versions, config: *hidden}
+  - {name: distinct_field_lists, config: *hidden}
   - {name: distinct_keys_sql, config: *hidden}
-  - {name: dms_column_names, config: *hidden}
+  - {name: dms_current_names, config: *hidden}
+  - {name: dms_data_names, config: *hidden}
   - {name: dms_header, config: *hidden}
   - {name: dms_landed_names, config: *hidden}
+  - {name: dms_null_sql, config: *hidden}
+  - {name: dms_operation_sql, config: *hidden}
   - {name: dms_renames, config: *hidden}
+  - {name: dms_sequence_sql, config: *hidden}
+  - {name: dms_text_or_null_sql, config: *hidden}
   - {name: dms_text_sql, config: *hidden}
-  - {name: dms_value_sql, config: *hidden}
+  - {name: dms_value, config: *hidden}
   - {name: doubled_links_sql, config: *hidden}
   - {name: doubted_facts, config: *hidden}
+  - {name: doubted_files_sql, config: *hidden}
+  - {name: drop_failed_candidate, config: *hidden}
   - {name: drop_images, config: *hidden}
   - {name: drop_pending, config: *hidden}
   - {name: drop_scratch, config: *hidden}
@@ -426,7 +573,6 @@ macros:
   - {name: drop_table, config: *hidden}
   - {name: drop_versions, config: *hidden}
   - {name: dropped_names, config: *hidden}
-  - {name: duckdb__ingest_add_constraints, config: *hidden}
   - {name: duckdb__ingest_all_files_sql, config: *hidden}
   - {name: duckdb__ingest_alter_columns, config: *hidden}
   - {name: duckdb__ingest_apply_changes, config: *hidden}
@@ -436,14 +582,13 @@ macros:
   - {name: duckdb__ingest_check_engine_config, config: *hidden}
   - {name: duckdb__ingest_compaction_steps, config: *hidden}
   - {name: duckdb__ingest_compactor, config: *hidden}
-  - {name: duckdb__ingest_comparable_sql, config: *hidden}
+  - {name: duckdb__ingest_complete_table, config: *hidden}
   - {name: duckdb__ingest_create_scratch, config: *hidden}
   - {name: duckdb__ingest_csv_headings, config: *hidden}
   - {name: duckdb__ingest_csv_records_sql, config: *hidden}
   - {name: duckdb__ingest_decoding, config: *hidden}
   - {name: duckdb__ingest_describe_query, config: *hidden}
   - {name: duckdb__ingest_drop_scratch, config: *hidden}
-  - {name: duckdb__ingest_empty_file_sql, config: *hidden}
   - {name: duckdb__ingest_engine, config: *hidden}
   - {name: duckdb__ingest_expiry_steps, config: *hidden}
   - {name: duckdb__ingest_file_heads_sql, config: *hidden}
@@ -455,85 +600,138 @@ macros:
   - {name: duckdb__ingest_json_fields_sql, config: *hidden}
   - {name: duckdb__ingest_json_keys_sql, config: *hidden}
   - {name: duckdb__ingest_json_records_sql, config: *hidden}
-  - {name: duckdb__ingest_layered_sql, config: *hidden}
-  - {name: duckdb__ingest_layout_statements, config: *hidden}
   - {name: duckdb__ingest_listed_files_sql, config: *hidden}
   - {name: duckdb__ingest_listed_values_sql, config: *hidden}
   - {name: duckdb__ingest_lock_relation, config: *hidden}
   - {name: duckdb__ingest_lock_writes, config: *hidden}
   - {name: duckdb__ingest_mend_tables, config: *hidden}
-  - {name: duckdb__ingest_merge_column, config: *hidden}
   - {name: duckdb__ingest_parquet_shapes, config: *hidden}
-  - {name: duckdb__ingest_relation_listing_sql, config: *hidden}
+  - {name: duckdb__ingest_publish_view, config: *hidden}
   - {name: duckdb__ingest_relation_types, config: *hidden}
-  - {name: duckdb__ingest_rename_column, config: *hidden}
-  - {name: duckdb__ingest_rename_statements, config: *hidden}
   - {name: duckdb__ingest_row_hash_sql, config: *hidden}
-  - {name: duckdb__ingest_run_together, config: *hidden}
   - {name: duckdb__ingest_source_snapshot, config: *hidden}
   - {name: duckdb__ingest_survey, config: *hidden}
   - {name: duckdb__ingest_survey_files, config: *hidden}
   - {name: duckdb__ingest_table_feed, config: *hidden}
   - {name: duckdb__ingest_table_health, config: *hidden}
-  - {name: duckdb__ingest_table_indexes, config: *hidden}
   - {name: duckdb__ingest_table_traits, config: *hidden}
   - {name: duckdb__ingest_tables_ending_in, config: *hidden}
-  - {name: duckdb__ingest_takes_unchecked_rows, config: *hidden}
   - {name: duckdb__ingest_text_rows_sql, config: *hidden}
   - {name: duckdb__ingest_try_each_file, config: *hidden}
-  - {name: duckdb__ingest_type_forms, config: *hidden}
+  - {name: duckdb__ingest_type_facts, config: *hidden}
+  - {name: duckdb_add_constraints, config: *hidden}
+  - {name: duckdb_alter, config: *hidden}
+  - {name: duckdb_alter_by_build, config: *hidden}
+  - {name: duckdb_alter_by_rewrite, config: *hidden}
+  - {name: duckdb_alter_in_place, config: *hidden}
+  - {name: duckdb_altered_rows_sql, config: *hidden}
+  - {name: duckdb_ask_catalog, config: *hidden}
   - {name: duckdb_ask_postgres, config: *hidden}
+  - {name: duckdb_attach_scratch, config: *hidden}
   - {name: duckdb_catalog_rows, config: *hidden}
+  - {name: duckdb_catalog_sql, config: *hidden}
   - {name: duckdb_check_mixed_ends, config: *hidden}
+  - {name: duckdb_column_clauses, config: *hidden}
+  - {name: duckdb_column_comment_statements, config: *hidden}
+  - {name: duckdb_columns_sql, config: *hidden}
   - {name: duckdb_comment_statements, config: *hidden}
+  - {name: duckdb_connection_traits, config: *hidden}
+  - {name: duckdb_constraint_sql, config: *hidden}
   - {name: duckdb_contents_sql, config: *hidden}
+  - {name: duckdb_contract_table_sql, config: *hidden}
+  - {name: duckdb_create_sql, config: *hidden}
+  - {name: duckdb_credentials, config: *hidden}
   - {name: duckdb_csv_options, config: *hidden}
-  - {name: duckdb_defined_with, config: *hidden}
   - {name: duckdb_drop_index_statements, config: *hidden}
+  - {name: duckdb_encoding, config: *hidden}
+  - {name: duckdb_feed_any_case_member, config: *hidden}
+  - {name: duckdb_feed_element, config: *hidden}
+  - {name: duckdb_feed_find_field, config: *hidden}
+  - {name: duckdb_feed_from_base64, config: *hidden}
+  - {name: duckdb_feed_is_string, config: *hidden}
+  - {name: duckdb_feed_json, config: *hidden}
+  - {name: duckdb_feed_layered, config: *hidden}
+  - {name: duckdb_feed_matches, config: *hidden}
+  - {name: duckdb_feed_member, config: *hidden}
+  - {name: duckdb_feed_member_at, config: *hidden}
+  - {name: duckdb_feed_micros, config: *hidden}
+  - {name: duckdb_feed_padding, config: *hidden}
+  - {name: duckdb_feed_parse, config: *hidden}
+  - {name: duckdb_feed_text, config: *hidden}
+  - {name: duckdb_feed_timestamp, config: *hidden}
+  - {name: duckdb_feed_timestamptz, config: *hidden}
+  - {name: duckdb_feed_unscaled, config: *hidden}
   - {name: duckdb_file_groups, config: *hidden}
+  - {name: duckdb_file_schemas_sql, config: *hidden}
   - {name: duckdb_file_sql, config: *hidden}
-  - {name: duckdb_generated_names, config: *hidden}
+  - {name: duckdb_generated_columns, config: *hidden}
   - {name: duckdb_hashed_values, config: *hidden}
-  - {name: duckdb_in_place_statements, config: *hidden}
+  - {name: duckdb_id, config: *hidden}
+  - {name: duckdb_id_after, config: *hidden}
+  - {name: duckdb_index_keys, config: *hidden}
+  - {name: duckdb_index_name, config: *hidden}
   - {name: duckdb_index_statements, config: *hidden}
   - {name: duckdb_is_remote, config: *hidden}
+  - {name: duckdb_json_document_sql, config: *hidden}
   - {name: duckdb_json_items, config: *hidden}
+  - {name: duckdb_json_object_limit, config: *hidden}
+  - {name: duckdb_json_values_sql, config: *hidden}
   - {name: duckdb_json_whole_sql, config: *hidden}
+  - {name: duckdb_layout_statements, config: *hidden}
   - {name: duckdb_line_options, config: *hidden}
   - {name: duckdb_listing_sql, config: *hidden}
-  - {name: duckdb_may_have_written, config: *hidden}
+  - {name: duckdb_marker_glob, config: *hidden}
+  - {name: duckdb_mend_table, config: *hidden}
+  - {name: duckdb_missing_constraints, config: *hidden}
   - {name: duckdb_mixed_ends_sql, config: *hidden}
+  - {name: duckdb_mixes_ends_sql, config: *hidden}
   - {name: duckdb_name_pattern, config: *hidden}
   - {name: duckdb_names_sql, config: *hidden}
   - {name: duckdb_note_mixed_ends, config: *hidden}
+  - {name: duckdb_numbered_lines_sql, config: *hidden}
   - {name: duckdb_options_sql, config: *hidden}
   - {name: duckdb_path_sql, config: *hidden}
   - {name: duckdb_paths_sql, config: *hidden}
+  - {name: duckdb_pending_ddl, config: *hidden}
+  - {name: duckdb_referenced_sql, config: *hidden}
+  - {name: duckdb_referrer, config: *hidden}
   - {name: duckdb_referrer_sql, config: *hidden}
   - {name: duckdb_referring_tables, config: *hidden}
   - {name: duckdb_refuse_files, config: *hidden}
+  - {name: duckdb_refuse_layout, config: *hidden}
   - {name: duckdb_refuse_referenced, config: *hidden}
   - {name: duckdb_refuse_unopened, config: *hidden}
+  - {name: duckdb_rejects_sql, config: *hidden}
+  - {name: duckdb_remote_scratch, config: *hidden}
+  - {name: duckdb_rewrite, config: *hidden}
   - {name: duckdb_rewrite_statements, config: *hidden}
+  - {name: duckdb_rewrite_step, config: *hidden}
   - {name: duckdb_rounds_numeric, config: *hidden}
   - {name: duckdb_rows_sql, config: *hidden}
-  - {name: duckdb_scratch_prefix, config: *hidden}
+  - {name: duckdb_scratch_schema, config: *hidden}
   - {name: duckdb_sheet_records_sql, config: *hidden}
   - {name: duckdb_sheet_sql, config: *hidden}
   - {name: duckdb_stage_csv, config: *hidden}
   - {name: duckdb_survey, config: *hidden}
   - {name: duckdb_survey_sheets, config: *hidden}
-  - {name: duckdb_sweep_scratch, config: *hidden}
+  - {name: duckdb_survey_sql, config: *hidden}
+  - {name: duckdb_sweep_remote_scratch, config: *hidden}
+  - {name: duckdb_traits_sql, config: *hidden}
   - {name: duckdb_unopened_sql, config: *hidden}
   - {name: duckdb_unsized_numerics, config: *hidden}
+  - {name: duckdb_update_statements, config: *hidden}
   - {name: duckdb_value_sql, config: *hidden}
+  - {name: duckdb_warn_of_unreadable_names, config: *hidden}
+  - {name: duckdb_writes_before_altering, config: *hidden}
   - {name: ducklake_allow_retries, config: *hidden}
+  - {name: ducklake_changes_after, config: *hidden}
   - {name: ducklake_compaction_steps, config: *hidden}
   - {name: ducklake_compactor, config: *hidden}
   - {name: ducklake_expiry_steps, config: *hidden}
-  - {name: ducklake_feed_after, config: *hidden}
   - {name: ducklake_health, config: *hidden}
+  - {name: ducklake_last_rename, config: *hidden}
   - {name: ducklake_net_changes_sql, config: *hidden}
+  - {name: ducklake_rows_at_sql, config: *hidden}
   - {name: ducklake_snapshots_after, config: *hidden}
   - {name: ducklake_table_arguments, config: *hidden}
   - {name: duration_argument, config: *hidden}
@@ -541,20 +739,26 @@ macros:
   - {name: duration_text, config: *hidden}
   - {name: earlier_value_sql, config: *hidden}
   - {name: earlier_versions, config: *hidden}
+  - {name: earliest_watermark_sql, config: *hidden}
   - {name: empty_file_sql, config: *hidden}
+  - {name: end_atomic_script, config: *hidden}
+  - {name: end_comparison, config: *hidden}
   - {name: end_load, config: *hidden}
   - {name: end_transaction, config: *hidden}
   - {name: engine, config: *hidden}
   - {name: ensure_ledger, config: *hidden}
   - {name: ensure_mark_ledger, config: *hidden}
+  - {name: entry_literals, config: *hidden}
+  - {name: ephemeral_ctes, config: *hidden}
   - {name: epoch_micros_sql, config: *hidden}
   - {name: equalities_of, config: *hidden}
-  - {name: erase_before_load, config: *hidden}
   - {name: erase_from, config: *hidden}
   - {name: erase_messages, config: *hidden}
+  - {name: erase_people, config: *hidden}
+  - {name: erased_digests_sql, config: *hidden}
   - {name: erased_rows_sql, config: *hidden}
   - {name: erasure_columns, config: *hidden}
-  - {name: erasure_gaps, config: *hidden}
+  - {name: erasure_load_id, config: *hidden}
   - {name: erasure_nodes, config: *hidden}
   - {name: erasure_note_sql, config: *hidden}
   - {name: erasure_owner, config: *hidden}
@@ -563,13 +767,15 @@ macros:
   - {name: erasure_rows_sql, config: *hidden}
   - {name: erasure_rule, config: *hidden}
   - {name: erasure_scratch, config: *hidden}
-  - {name: erasure_subject, config: *hidden}
   - {name: erasure_tests, config: *hidden}
   - {name: erasures_by, config: *hidden}
   - {name: erasures_from_elsewhere, config: *hidden}
   - {name: erasures_in_force, config: *hidden}
   - {name: erasures_of_texts, config: *hidden}
+  - {name: evaluated, config: *hidden}
   - {name: event_kind_sql, config: *hidden}
+  - {name: event_kinds, config: *hidden}
+  - {name: event_log_table, config: *hidden}
   - {name: event_log_writes, config: *hidden}
   - {name: event_problems, config: *hidden}
   - {name: event_roles, config: *hidden}
@@ -577,86 +783,129 @@ macros:
   - {name: event_ties_sql, config: *hidden}
   - {name: events_in_scope_sql, config: *hidden}
   - {name: evident_renames, config: *hidden}
+  - {name: exact_double_sql, config: *hidden}
   - {name: exact_number_sql, config: *hidden}
-  - {name: examined_tombstones, config: *hidden}
   - {name: excluded_file_sql, config: *hidden}
+  - {name: existing_ledgers, config: *hidden}
+  - {name: existing_relations, config: *hidden}
   - {name: existing_side_tables, config: *hidden}
   - {name: expect_checks, config: *hidden}
   - {name: expected_file_columns, config: *hidden}
-  - {name: expected_rows, config: *hidden}
+  - {name: expected_side, config: *hidden}
   - {name: expire_history, config: *hidden}
   - {name: expiry_steps, config: *hidden}
   - {name: explain_mismatch, config: *hidden}
   - {name: extract_changes, config: *hidden}
   - {name: extract_differences_sql, config: *hidden}
+  - {name: extract_facts, config: *hidden}
+  - {name: extract_kinds, config: *hidden}
+  - {name: extract_log_table, config: *hidden}
   - {name: extract_rejects, config: *hidden}
   - {name: extract_roles, config: *hidden}
   - {name: extract_rows_sql, config: *hidden}
   - {name: extract_states_sql, config: *hidden}
   - {name: extract_ties_sql, config: *hidden}
+  - {name: extract_values, config: *hidden}
+  - {name: extract_versions, config: *hidden}
   - {name: extracts_sql, config: *hidden}
   - {name: fail, config: *hidden}
   - {name: fail_reader, config: *hidden}
   - {name: far_future_sql, config: *hidden}
   - {name: fed_relation, config: *hidden}
+  - {name: feed_character_code, config: *hidden}
   - {name: feed_column, config: *hidden}
+  - {name: feed_goes_on, config: *hidden}
   - {name: feed_ids_note, config: *hidden}
   - {name: feed_notes, config: *hidden}
+  - {name: feed_position_after, config: *hidden}
   - {name: feed_relation, config: *hidden}
+  - {name: feed_removal, config: *hidden}
+  - {name: feed_removal_writes, config: *hidden}
+  - {name: feed_repairs, config: *hidden}
+  - {name: feed_sample_sql, config: *hidden}
+  - {name: feed_side_table, config: *hidden}
   - {name: feed_state_sql, config: *hidden}
-  - {name: feed_text, config: *hidden}
+  - {name: feed_text_bytes, config: *hidden}
+  - {name: feed_text_sql, config: *hidden}
+  - {name: feed_types, config: *hidden}
   - {name: fenced_changes, config: *hidden}
   - {name: fenced_sql, config: *hidden}
+  - {name: fetch_judgement, config: *hidden}
   - {name: fetch_row, config: *hidden}
   - {name: fetch_rows, config: *hidden}
+  - {name: fetch_tallies, config: *hidden}
+  - {name: fetch_tally, config: *hidden}
   - {name: field_name, config: *hidden}
   - {name: field_names, config: *hidden}
   - {name: field_schema_sql, config: *hidden}
-  - {name: field_text, config: *hidden}
   - {name: fields_named, config: *hidden}
-  - {name: file_model_facts, config: *hidden}
+  - {name: file_actions_sql, config: *hidden}
+  - {name: file_format, config: *hidden}
+  - {name: file_hooks, config: *hidden}
+  - {name: file_name_column, config: *hidden}
+  - {name: file_option_catalog, config: *hidden}
+  - {name: file_option_problem, config: *hidden}
   - {name: file_options, config: *hidden}
+  - {name: file_parts, config: *hidden}
   - {name: file_problems, config: *hidden}
-  - {name: file_reader, config: *hidden}
+  - {name: file_refusals, config: *hidden}
+  - {name: file_rejects, config: *hidden}
   - {name: file_renames, config: *hidden}
   - {name: file_roles, config: *hidden}
-  - {name: file_spec, config: *hidden}
+  - {name: files_summary, config: *hidden}
   - {name: filtered_sql, config: *hidden}
   - {name: find_column, config: *hidden}
   - {name: find_dataset, config: *hidden}
   - {name: find_erased, config: *hidden}
   - {name: find_ingest_node, config: *hidden}
   - {name: find_mark, config: *hidden}
+  - {name: find_meta_columns, config: *hidden}
   - {name: find_relation, config: *hidden}
+  - {name: findings_of, config: *hidden}
+  - {name: fingerprint, config: *hidden}
   - {name: fingerprint_sql, config: *hidden}
+  - {name: finish_load, config: *hidden}
+  - {name: finish_rollback, config: *hidden}
   - {name: finish_run, config: *hidden}
-  - {name: finish_table, config: *hidden}
+  - {name: first_differences_sql, config: *hidden}
   - {name: first_differing, config: *hidden}
   - {name: first_rows_sql, config: *hidden}
   - {name: fit_matches, config: *hidden}
   - {name: fitted_events, config: *hidden}
-  - {name: fitted_side_table, config: *hidden}
-  - {name: fitted_table, config: *hidden}
+  - {name: flag_old_alias, config: *hidden}
   - {name: flag_old_aliases, config: *hidden}
+  - {name: flattened, config: *hidden}
+  - {name: float_from_text_sql, config: *hidden}
   - {name: fold, config: *hidden}
   - {name: folded, config: *hidden}
+  - {name: folded_changes, config: *hidden}
   - {name: folded_rows_sql, config: *hidden}
   - {name: folded_sql, config: *hidden}
   - {name: folding_plan, config: *hidden}
+  - {name: folds_all_keys, config: *hidden}
   - {name: follow_key_changes, config: *hidden}
-  - {name: followed_parents, config: *hidden}
-  - {name: follower_ids, config: *hidden}
+  - {name: followed_column, config: *hidden}
+  - {name: followed_columns, config: *hidden}
+  - {name: followed_inputs, config: *hidden}
   - {name: follower_positions, config: *hidden}
+  - {name: follows_any_of, config: *hidden}
   - {name: forced_refresh_advice, config: *hidden}
+  - {name: forget_renamed_copy, config: *hidden}
   - {name: forget_rule, config: *hidden}
+  - {name: forget_stale_keys, config: *hidden}
   - {name: former_values_sql, config: *hidden}
+  - {name: found_gaps, config: *hidden}
   - {name: fresh_events_sql, config: *hidden}
   - {name: from_items, config: *hidden}
+  - {name: from_template, config: *hidden}
   - {name: further_verdicts_sql, config: *hidden}
+  - {name: gating_outcomes, config: *hidden}
   - {name: gating_tests, config: *hidden}
   - {name: generated_names, config: *hidden}
   - {name: glob_pattern, config: *hidden}
+  - {name: goes_on_from_last_load, config: *hidden}
   - {name: greater_sql, config: *hidden}
+  - {name: greatest_stored_text, config: *hidden}
   - {name: greatest_terms, config: *hidden}
   - {name: group_filter_sql, config: *hidden}
   - {name: group_rejects, config: *hidden}
@@ -668,12 +917,16 @@ macros:
   - {name: guard_discarded_tombstones, config: *hidden}
   - {name: guard_doubled_rows, config: *hidden}
   - {name: guard_empty_source, config: *hidden}
+  - {name: guard_expired_tombstones, config: *hidden}
   - {name: guard_extract_size, config: *hidden}
   - {name: guard_extracts, config: *hidden}
   - {name: guard_files, config: *hidden}
+  - {name: guard_finer_key, config: *hidden}
   - {name: guard_future_extracts, config: *hidden}
+  - {name: guard_future_versions, config: *hidden}
   - {name: guard_grown_key, config: *hidden}
   - {name: guard_hidden_rows, config: *hidden}
+  - {name: guard_leap, config: *hidden}
   - {name: guard_lost_policies, config: *hidden}
   - {name: guard_lost_rows, config: *hidden}
   - {name: guard_lost_versions, config: *hidden}
@@ -687,68 +940,111 @@ macros:
   - {name: guard_partial_ties, config: *hidden}
   - {name: guard_partitions, config: *hidden}
   - {name: guard_policies, config: *hidden}
+  - {name: guard_purged_rows, config: *hidden}
   - {name: guard_refreshed_keys, config: *hidden}
   - {name: guard_rejects, config: *hidden}
   - {name: guard_rekeyed_rows, config: *hidden}
   - {name: guard_renumbering, config: *hidden}
   - {name: guard_repeated_extract, config: *hidden}
+  - {name: guard_repeated_keys, config: *hidden}
   - {name: guard_retention, config: *hidden}
+  - {name: guard_returned_column, config: *hidden}
   - {name: guard_rollback_policies, config: *hidden}
+  - {name: guard_rows_without_file, config: *hidden}
   - {name: guard_scattered_rows, config: *hidden}
   - {name: guard_shrink, config: *hidden}
   - {name: guard_sizes, config: *hidden}
-  - {name: guard_snapshot_versions, config: *hidden}
+  - {name: guard_switched_table, config: *hidden}
   - {name: guard_turnover, config: *hidden}
+  - {name: guard_unclear_owner, config: *hidden}
   - {name: guard_undone_renames, config: *hidden}
   - {name: guard_unequal_columns, config: *hidden}
+  - {name: guard_unknown_origin, config: *hidden}
+  - {name: guard_unreadable_files, config: *hidden}
   - {name: guard_vanished_rows, config: *hidden}
+  - {name: guard_violations, config: *hidden}
+  - {name: has_any_pattern_sql, config: *hidden}
   - {name: has_both_fields, config: *hidden}
   - {name: has_boundary, config: *hidden}
+  - {name: has_cause, config: *hidden}
+  - {name: has_columns, config: *hidden}
+  - {name: has_contract, config: *hidden}
   - {name: has_dialect, config: *hidden}
+  - {name: has_distinct_values, config: *hidden}
+  - {name: has_ducklake_feed, config: *hidden}
   - {name: has_erased_rows, config: *hidden}
+  - {name: has_event_log, config: *hidden}
   - {name: has_field_sql, config: *hidden}
   - {name: has_history, config: *hidden}
   - {name: has_key_shifted, config: *hidden}
+  - {name: has_live_rows, config: *hidden}
   - {name: has_match_sql, config: *hidden}
   - {name: has_milliseconds, config: *hidden}
-  - {name: has_new_erasures, config: *hidden}
+  - {name: has_more_fields, config: *hidden}
+  - {name: has_new_layout, config: *hidden}
   - {name: has_new_meaning, config: *hidden}
   - {name: has_pattern_sql, config: *hidden}
-  - {name: has_requests, config: *hidden}
+  - {name: has_quarantined_rows, config: *hidden}
   - {name: has_rows, config: *hidden}
+  - {name: has_same_basis, config: *hidden}
+  - {name: has_same_table, config: *hidden}
+  - {name: has_several_sql, config: *hidden}
   - {name: has_sound_date_sql, config: *hidden}
+  - {name: has_stored_values, config: *hidden}
+  - {name: has_unknown_erasures, config: *hidden}
+  - {name: has_values_sql, config: *hidden}
   - {name: has_word, config: *hidden}
   - {name: hashed_erasures_sql, config: *hidden}
   - {name: have_keys_shifted, config: *hidden}
   - {name: have_versions_shifted, config: *hidden}
   - {name: health_text, config: *hidden}
-  - {name: heir_rule, config: *hidden}
   - {name: hidden_file_sql, config: *hidden}
   - {name: hides_errors, config: *hidden}
+  - {name: history_rows_sql, config: *hidden}
+  - {name: holds_number, config: *hidden}
   - {name: holds_own_history, config: *hidden}
   - {name: holds_plain_inserts, config: *hidden}
+  - {name: holds_text, config: *hidden}
   - {name: holds_type, config: *hidden}
   - {name: hollow_extracts_sql, config: *hidden}
   - {name: honoured_predicates, config: *hidden}
+  - {name: hook_condition, config: *hidden}
   - {name: hook_statements, config: *hidden}
   - {name: hook_templates, config: *hidden}
+  - {name: hooks_containing, config: *hidden}
   - {name: hooks_restore_policies, config: *hidden}
   - {name: iceberg_compaction_steps, config: *hidden}
   - {name: iceberg_expiry_sql, config: *hidden}
   - {name: iceberg_health_sql, config: *hidden}
   - {name: iceberg_own_properties, config: *hidden}
-  - {name: iceberg_view, config: *hidden}
+  - {name: iceberg_rewrite_sql, config: *hidden}
+  - {name: iceberg_widen_and_drop, config: *hidden}
   - {name: iceberg_widens, config: *hidden}
+  - {name: identity_names, config: *hidden}
+  - {name: idle_load_key, config: *hidden}
+  - {name: idle_without_writes, config: *hidden}
   - {name: ids_of, config: *hidden}
   - {name: if_matches_sql, config: *hidden}
   - {name: ignores_case, config: *hidden}
   - {name: image_key, config: *hidden}
+  - {name: imaged_columns, config: *hidden}
   - {name: images_sql, config: *hidden}
+  - {name: images_through_sql, config: *hidden}
+  - {name: implied_kind_sql, config: *hidden}
+  - {name: in_atomic_script, config: *hidden}
+  - {name: in_comparison_type_sql, config: *hidden}
+  - {name: in_ducklake, config: *hidden}
   - {name: in_scope_sql, config: *hidden}
+  - {name: incoming_tables, config: *hidden}
+  - {name: incompleteness, config: *hidden}
+  - {name: index_is_built, config: *hidden}
+  - {name: index_ledger, config: *hidden}
+  - {name: index_words, config: *hidden}
   - {name: ingest_materializations, config: *hidden}
   - {name: ingest_nodes, config: *hidden}
   - {name: inherit_values, config: *hidden}
   - {name: inherited_erasures, config: *hidden}
+  - {name: inherited_values_sql, config: *hidden}
   - {name: input_columns, config: *hidden}
   - {name: input_relation, config: *hidden}
   - {name: insert_reset, config: *hidden}
@@ -756,48 +1052,95 @@ macros:
   - {name: insert_sql, config: *hidden}
   - {name: inspect, config: *hidden}
   - {name: inspect_versions, config: *hidden}
+  - {name: integer_from_text_sql, config: *hidden}
+  - {name: irregular_keys, config: *hidden}
+  - {name: is_among, config: *hidden}
+  - {name: is_as_last_left, config: *hidden}
   - {name: is_at, config: *hidden}
-  - {name: is_blank_sql, config: *hidden}
+  - {name: is_backfill_request, config: *hidden}
+  - {name: is_blank_message_sql, config: *hidden}
   - {name: is_cast_from_text, config: *hidden}
+  - {name: is_cloned_snapshot, config: *hidden}
   - {name: is_cloned_view, config: *hidden}
   - {name: is_computable, config: *hidden}
-  - {name: is_dataset_sql, config: *hidden}
+  - {name: is_dbt2, config: *hidden}
+  - {name: is_delete_sql, config: *hidden}
+  - {name: is_extract_log, config: *hidden}
+  - {name: is_feed_side, config: *hidden}
+  - {name: is_filled_text, config: *hidden}
+  - {name: is_history_side, config: *hidden}
+  - {name: is_indirect_input, config: *hidden}
   - {name: is_ingest_node, config: *hidden}
   - {name: is_kept_sql, config: *hidden}
-  - {name: is_large, config: *hidden}
+  - {name: is_keyed_sql, config: *hidden}
+  - {name: is_left_out, config: *hidden}
+  - {name: is_list, config: *hidden}
+  - {name: is_list_of_texts, config: *hidden}
+  - {name: is_listed_extract_sql, config: *hidden}
   - {name: is_listed_sql, config: *hidden}
   - {name: is_local_name, config: *hidden}
+  - {name: is_mapping_to_texts, config: *hidden}
+  - {name: is_marker_name, config: *hidden}
+  - {name: is_matched_sql, config: *hidden}
+  - {name: is_model_table, config: *hidden}
   - {name: is_named, config: *hidden}
   - {name: is_near_miss, config: *hidden}
   - {name: is_new_image_sql, config: *hidden}
+  - {name: is_newer_row_sql, config: *hidden}
+  - {name: is_newer_than_source_sql, config: *hidden}
   - {name: is_number_text, config: *hidden}
-  - {name: is_numeric, config: *hidden}
+  - {name: is_number_text_sql, config: *hidden}
+  - {name: is_of_kind, config: *hidden}
+  - {name: is_ordinary, config: *hidden}
   - {name: is_origin, config: *hidden}
+  - {name: is_own_error, config: *hidden}
+  - {name: is_own_test, config: *hidden}
+  - {name: is_partition_value, config: *hidden}
   - {name: is_past_boundary, config: *hidden}
   - {name: is_patch_sql, config: *hidden}
   - {name: is_protected, config: *hidden}
   - {name: is_protected_from_hooks, config: *hidden}
   - {name: is_published, config: *hidden}
+  - {name: is_route, config: *hidden}
+  - {name: is_snapshot_list, config: *hidden}
+  - {name: is_steered, config: *hidden}
   - {name: is_time, config: *hidden}
   - {name: is_trial_run, config: *hidden}
+  - {name: is_truncate_event_sql, config: *hidden}
   - {name: is_truncate_sql, config: *hidden}
+  - {name: is_upsert_sql, config: *hidden}
+  - {name: is_volume_limit, config: *hidden}
   - {name: is_wanted_table_sql, config: *hidden}
   - {name: is_whole_extract_sql, config: *hidden}
+  - {name: is_whole_match, config: *hidden}
   - {name: iso_micros_sql, config: *hidden}
+  - {name: iso_text_sql, config: *hidden}
   - {name: iso_time, config: *hidden}
   - {name: iso_time_pattern, config: *hidden}
+  - {name: item_name, config: *hidden}
   - {name: jinja_calls, config: *hidden}
   - {name: jinja_pieces, config: *hidden}
   - {name: jinja_stand_in, config: *hidden}
-  - {name: join_update_deletes, config: *hidden}
+  - {name: json_escape, config: *hidden}
+  - {name: json_escaped, config: *hidden}
+  - {name: json_line_field, config: *hidden}
+  - {name: json_notes, config: *hidden}
   - {name: json_parts, config: *hidden}
+  - {name: json_spellings, config: *hidden}
+  - {name: json_unit_escape, config: *hidden}
   - {name: json_values_sql, config: *hidden}
   - {name: judge, config: *hidden}
-  - {name: judge_pending, config: *hidden}
+  - {name: judge_append_early, config: *hidden}
+  - {name: judge_file_option, config: *hidden}
+  - {name: judge_fold_early, config: *hidden}
+  - {name: judge_latest_early, config: *hidden}
   - {name: judge_survey, config: *hidden}
+  - {name: judged_lines, config: *hidden}
   - {name: judged_tombstones_sql, config: *hidden}
+  - {name: judgement, config: *hidden}
   - {name: keep_newer_rows, config: *hidden}
   - {name: keep_truncates, config: *hidden}
+  - {name: keeps_its_order, config: *hidden}
   - {name: keeps_old_rows, config: *hidden}
   - {name: keeps_rows, config: *hidden}
   - {name: keeps_whole_log, config: *hidden}
@@ -806,173 +1149,305 @@ macros:
   - {name: key_links, config: *hidden}
   - {name: key_links_sql, config: *hidden}
   - {name: key_list_sql, config: *hidden}
-  - {name: key_ranges, config: *hidden}
   - {name: key_selects, config: *hidden}
+  - {name: key_spellings_sql, config: *hidden}
+  - {name: key_witnesses, config: *hidden}
+  - {name: keyed_events_sql, config: *hidden}
   - {name: keyed_images_sql, config: *hidden}
-  - {name: keyed_rows_sql, config: *hidden}
+  - {name: keyed_rejects, config: *hidden}
+  - {name: keyless_changes, config: *hidden}
   - {name: keys_ascend, config: *hidden}
-  - {name: known_events_sql, config: *hidden}
+  - {name: keys_to_fold, config: *hidden}
+  - {name: known_columns, config: *hidden}
   - {name: known_file_columns, config: *hidden}
   - {name: known_versions, config: *hidden}
-  - {name: labelled_sql, config: *hidden}
-  - {name: lacks, config: *hidden}
+  - {name: labelled_text_sql, config: *hidden}
+  - {name: labelled_values_sql, config: *hidden}
+  - {name: lacking_by_extract, config: *hidden}
+  - {name: lacking_keys, config: *hidden}
+  - {name: lacks_own_erasures, config: *hidden}
+  - {name: lag_problem, config: *hidden}
+  - {name: last_deletes_sql, config: *hidden}
+  - {name: last_entries_sql, config: *hidden}
+  - {name: last_extract_sql, config: *hidden}
+  - {name: last_old_load, config: *hidden}
+  - {name: last_revision, config: *hidden}
   - {name: lasting_text_sql, config: *hidden}
+  - {name: lasting_texts, config: *hidden}
   - {name: later_renames, config: *hidden}
   - {name: latest, config: *hidden}
-  - {name: layered_sql, config: *hidden}
   - {name: layout_version, config: *hidden}
+  - {name: layout_writes, config: *hidden}
   - {name: leaps_ahead_sql, config: *hidden}
+  - {name: least_sql, config: *hidden}
+  - {name: leaving_columns, config: *hidden}
   - {name: ledger_columns, config: *hidden}
   - {name: ledger_cursor, config: *hidden}
   - {name: ledger_format, config: *hidden}
   - {name: ledger_homes, config: *hidden}
+  - {name: ledger_messages_sql, config: *hidden}
   - {name: ledger_relation, config: *hidden}
+  - {name: ledger_row, config: *hidden}
   - {name: left_alone_sql, config: *hidden}
+  - {name: left_in_models, config: *hidden}
   - {name: lift_command, config: *hidden}
   - {name: lift_from, config: *hidden}
+  - {name: lift_people, config: *hidden}
+  - {name: lift_report, config: *hidden}
   - {name: likely_lines_sql, config: *hidden}
   - {name: likely_people, config: *hidden}
   - {name: line_erasures_sql, config: *hidden}
+  - {name: line_field, config: *hidden}
   - {name: line_parts, config: *hidden}
   - {name: line_verdict, config: *hidden}
   - {name: linked_selects, config: *hidden}
+  - {name: links_to_chain_ends, config: *hidden}
   - {name: list_again, config: *hidden}
   - {name: list_extracts, config: *hidden}
+  - {name: list_extracts_early, config: *hidden}
+  - {name: list_with_absent_sql, config: *hidden}
   - {name: listed_columns, config: *hidden}
+  - {name: listed_extracts_sql, config: *hidden}
   - {name: listed_name, config: *hidden}
   - {name: listed_sql, config: *hidden}
+  - {name: listed_table_names, config: *hidden}
   - {name: listed_tables_ending_in, config: *hidden}
   - {name: listed_types, config: *hidden}
   - {name: listing_may_be_stale, config: *hidden}
   - {name: literal, config: *hidden}
+  - {name: live_counts, config: *hidden}
   - {name: load_entry, config: *hidden}
   - {name: load_extracts, config: *hidden}
   - {name: load_history, config: *hidden}
   - {name: load_mark, config: *hidden}
+  - {name: load_mode, config: *hidden}
   - {name: load_note, config: *hidden}
+  - {name: load_problem, config: *hidden}
+  - {name: load_writes, config: *hidden}
+  - {name: loaded_entries_sql, config: *hidden}
+  - {name: loaded_through, config: *hidden}
   - {name: loaded_version, config: *hidden}
+  - {name: loading_entries_sql, config: *hidden}
   - {name: loading_subject, config: *hidden}
+  - {name: loads_report, config: *hidden}
   - {name: loads_sql, config: *hidden}
   - {name: located_csv_lines_sql, config: *hidden}
   - {name: lock_relation, config: *hidden}
   - {name: lock_writes, config: *hidden}
-  - {name: log_changes, config: *hidden}
+  - {name: log_goes_on, config: *hidden}
+  - {name: log_table, config: *hidden}
   - {name: logged_columns, config: *hidden}
-  - {name: logged_events, config: *hidden}
+  - {name: logged_events_sql, config: *hidden}
+  - {name: logged_left_alone_sql, config: *hidden}
   - {name: lookback_sql, config: *hidden}
+  - {name: looks_like_total_sql, config: *hidden}
   - {name: lost_table_facts, config: *hidden}
+  - {name: ltrim_zeros_sql, config: *hidden}
+  - {name: malformed_steered_events, config: *hidden}
+  - {name: managed_columns, config: *hidden}
+  - {name: manifest_write, config: *hidden}
   - {name: manifest_writes, config: *hidden}
+  - {name: mapped_rows_sql, config: *hidden}
+  - {name: mark_after_load, config: *hidden}
   - {name: mark_home, config: *hidden}
   - {name: mark_tested, config: *hidden}
   - {name: mark_tested_models, config: *hidden}
+  - {name: mark_to_record, config: *hidden}
+  - {name: mark_within_load, config: *hidden}
   - {name: marked_files_sql, config: *hidden}
   - {name: marked_sql, config: *hidden}
+  - {name: marking_hooks, config: *hidden}
   - {name: marking_site, config: *hidden}
   - {name: marks_sql, config: *hidden}
+  - {name: match_feed_table, config: *hidden}
+  - {name: match_feed_tables, config: *hidden}
   - {name: match_sql, config: *hidden}
   - {name: matched_digest_sql, config: *hidden}
   - {name: matched_erasure_sql, config: *hidden}
   - {name: matched_erasures_sql, config: *hidden}
+  - {name: matched_names, config: *hidden}
+  - {name: matched_number_texts, config: *hidden}
   - {name: matched_rows_sql, config: *hidden}
+  - {name: matched_text_sql, config: *hidden}
+  - {name: matched_time_text, config: *hidden}
+  - {name: matching_pass_sql, config: *hidden}
+  - {name: matching_passes, config: *hidden}
   - {name: materialization_cdc_merge_default, config: *hidden}
   - {name: materialization_derived_load_default, config: *hidden}
   - {name: materialization_file_load_default, config: *hidden}
   - {name: materialization_full_load_default, config: *hidden}
   - {name: materialization_incremental_load_default, config: *hidden}
   - {name: materialization_replicate_default, config: *hidden}
+  - {name: materialization_result, config: *hidden}
+  - {name: may_be_iceberg_view, config: *hidden}
   - {name: may_be_restricted, config: *hidden}
   - {name: may_be_table_of, config: *hidden}
+  - {name: may_cut_extracts, config: *hidden}
+  - {name: may_have_links, config: *hidden}
+  - {name: may_have_moved, config: *hidden}
+  - {name: may_list_unchanged, config: *hidden}
   - {name: member_id, config: *hidden}
-  - {name: member_sql, config: *hidden}
   - {name: member_text_sql, config: *hidden}
+  - {name: member_texts, config: *hidden}
+  - {name: members_by_id, config: *hidden}
   - {name: mend_tables, config: *hidden}
   - {name: mended_rejects_sql, config: *hidden}
+  - {name: mended_rejects_write, config: *hidden}
+  - {name: mends_overlap, config: *hidden}
   - {name: mentioned_names, config: *hidden}
   - {name: mentioned_rows_sql, config: *hidden}
   - {name: mentioning_lines, config: *hidden}
-  - {name: mentioning_messages, config: *hidden}
+  - {name: mentions_a_value, config: *hidden}
+  - {name: merge_column_statements, config: *hidden}
+  - {name: merge_rules, config: *hidden}
   - {name: merge_sql, config: *hidden}
   - {name: mergeable_file_sql, config: *hidden}
   - {name: merged_columns_sql, config: *hidden}
   - {name: merged_file_columns, config: *hidden}
   - {name: merged_list_sql, config: *hidden}
   - {name: merged_value_sql, config: *hidden}
+  - {name: merging_key_names, config: *hidden}
+  - {name: micros_fit_sql, config: *hidden}
+  - {name: misfit_check, config: *hidden}
   - {name: misfit_column, config: *hidden}
+  - {name: missing_index_statements, config: *hidden}
   - {name: missing_piece, config: *hidden}
   - {name: missing_rows_sql, config: *hidden}
   - {name: model_facts, config: *hidden}
   - {name: model_inputs, config: *hidden}
   - {name: model_query, config: *hidden}
   - {name: model_window_sql, config: *hidden}
+  - {name: moment_from_text_sql, config: *hidden}
   - {name: most_searched, config: *hidden}
   - {name: moved_columns, config: *hidden}
-  - {name: moved_state, config: *hidden}
+  - {name: moved_names, config: *hidden}
+  - {name: naive_utc, config: *hidden}
+  - {name: name_based_uuid, config: *hidden}
   - {name: name_lines, config: *hidden}
   - {name: name_list, config: *hidden}
+  - {name: name_value, config: *hidden}
   - {name: named_columns, config: *hidden}
   - {name: named_relation, config: *hidden}
-  - {name: named_requests, config: *hidden}
   - {name: named_text_sql, config: *hidden}
   - {name: named_values_sql, config: *hidden}
   - {name: names_after, config: *hidden}
   - {name: names_of, config: *hidden}
   - {name: names_this_model, config: *hidden}
-  - {name: narrowed_held_sql, config: *hidden}
   - {name: narrowed_pass, config: *hidden}
+  - {name: narrowed_target_sql, config: *hidden}
+  - {name: narrower_structs, config: *hidden}
+  - {name: needed_events_sql, config: *hidden}
+  - {name: needs_atomic_script, config: *hidden}
   - {name: needs_fence, config: *hidden}
+  - {name: needs_finishing, config: *hidden}
+  - {name: needs_ready_inputs, config: *hidden}
+  - {name: needs_screening, config: *hidden}
+  - {name: needs_seed_events, config: *hidden}
+  - {name: needs_tuning, config: *hidden}
+  - {name: nested_layers_sql, config: *hidden}
   - {name: nested_type, config: *hidden}
   - {name: net_images_sql, config: *hidden}
   - {name: net_of_adoption, config: *hidden}
   - {name: never_fails, config: *hidden}
+  - {name: new_batch, config: *hidden}
+  - {name: new_changes, config: *hidden}
+  - {name: new_comparison, config: *hidden}
+  - {name: new_cursor, config: *hidden}
+  - {name: new_engine, config: *hidden}
   - {name: new_epoch, config: *hidden}
-  - {name: new_erasures_sql, config: *hidden}
-  - {name: new_names, config: *hidden}
+  - {name: new_erasures, config: *hidden}
+  - {name: new_facts, config: *hidden}
+  - {name: new_feed_table, config: *hidden}
+  - {name: new_file_reader, config: *hidden}
+  - {name: new_plan, config: *hidden}
   - {name: new_rejects, config: *hidden}
+  - {name: new_rejects_problem, config: *hidden}
   - {name: new_rejects_sql, config: *hidden}
+  - {name: new_review, config: *hidden}
+  - {name: new_roles, config: *hidden}
+  - {name: new_rules, config: *hidden}
+  - {name: new_schema, config: *hidden}
+  - {name: new_side, config: *hidden}
+  - {name: new_side_writes, config: *hidden}
+  - {name: new_spec, config: *hidden}
+  - {name: new_stored_table, config: *hidden}
+  - {name: new_subject, config: *hidden}
+  - {name: new_tally, config: *hidden}
   - {name: newer_event_sql, config: *hidden}
+  - {name: newer_states_sql, config: *hidden}
+  - {name: newest_claims_sql, config: *hidden}
   - {name: newest_entry, config: *hidden}
   - {name: newest_entry_sql, config: *hidden}
-  - {name: newest_extract_side, config: *hidden}
+  - {name: newest_entry_with_feed, config: *hidden}
+  - {name: newest_extract_rows_sql, config: *hidden}
   - {name: newest_watermark_sql, config: *hidden}
   - {name: newly_dropped_columns, config: *hidden}
   - {name: no_changes, config: *hidden}
+  - {name: no_checksum_sql, config: *hidden}
+  - {name: no_differences_sql, config: *hidden}
   - {name: no_entries_sql, config: *hidden}
+  - {name: no_file_rows_sql, config: *hidden}
+  - {name: no_links, config: *hidden}
   - {name: no_rows_sql, config: *hidden}
+  - {name: node_being_built, config: *hidden}
+  - {name: node_hooks, config: *hidden}
+  - {name: node_identifier, config: *hidden}
+  - {name: node_memory, config: *hidden}
   - {name: node_problems, config: *hidden}
   - {name: node_relation, config: *hidden}
   - {name: node_setting, config: *hidden}
-  - {name: node_status, config: *hidden}
+  - {name: node_spec, config: *hidden}
   - {name: nodes_marked_by_hooks, config: *hidden}
+  - {name: nodes_read_through, config: *hidden}
+  - {name: not_null_columns, config: *hidden}
   - {name: not_ready_text, config: *hidden}
   - {name: note_owner, config: *hidden}
-  - {name: note_what_is_left, config: *hidden}
+  - {name: noted_owners, config: *hidden}
   - {name: nth_field_sql, config: *hidden}
+  - {name: null_keeping_columns, config: *hidden}
   - {name: null_safe_sql, config: *hidden}
   - {name: null_sql, config: *hidden}
   - {name: number_from_text_sql, config: *hidden}
-  - {name: number_pattern, config: *hidden}
+  - {name: number_rule, config: *hidden}
   - {name: numbered_suffixes, config: *hidden}
-  - {name: old_keys, config: *hidden}
+  - {name: obsolete_entries_sql, config: *hidden}
   - {name: old_tombstone_sql, config: *hidden}
+  - {name: oldest_first_sql, config: *hidden}
+  - {name: on_target_sql, config: *hidden}
+  - {name: one_line, config: *hidden}
   - {name: only_appends, config: *hidden}
+  - {name: only_keys, config: *hidden}
   - {name: only_reads, config: *hidden}
   - {name: open_erasures, config: *hidden}
   - {name: open_event_log, config: *hidden}
   - {name: open_extract_log, config: *hidden}
+  - {name: open_feed_table, config: *hidden}
+  - {name: open_findings, config: *hidden}
+  - {name: open_journal, config: *hidden}
   - {name: open_ledger, config: *hidden}
   - {name: open_manifest, config: *hidden}
   - {name: open_message, config: *hidden}
   - {name: open_quarantine, config: *hidden}
+  - {name: open_queue, config: *hidden}
   - {name: open_reading, config: *hidden}
-  - {name: open_survey, config: *hidden}
   - {name: open_tombstones, config: *hidden}
+  - {name: operation_spec, config: *hidden}
   - {name: operation_sql, config: *hidden}
+  - {name: operation_words, config: *hidden}
   - {name: option_complaint, config: *hidden}
+  - {name: ordered_renames, config: *hidden}
   - {name: ordered_versions, config: *hidden}
-  - {name: origin_memory, config: *hidden}
+  - {name: ordinary_batch, config: *hidden}
+  - {name: origin_sides, config: *hidden}
   - {name: other_columns, config: *hidden}
   - {name: other_places, config: *hidden}
   - {name: other_shared_names, config: *hidden}
+  - {name: outdated_rules, config: *hidden}
+  - {name: outer_hooks, config: *hidden}
+  - {name: output_column, config: *hidden}
+  - {name: output_debezium_columns, config: *hidden}
+  - {name: output_landed_dms_columns, config: *hidden}
+  - {name: output_parsed_dms_columns, config: *hidden}
   - {name: outside_scopes_sql, config: *hidden}
   - {name: overlap_text, config: *hidden}
   - {name: owed_policies, config: *hidden}
@@ -981,52 +1456,66 @@ macros:
   - {name: own_hooks_may_write, config: *hidden}
   - {name: own_relations, config: *hidden}
   - {name: own_side_names, config: *hidden}
+  - {name: own_table_facts, config: *hidden}
   - {name: own_tests, config: *hidden}
-  - {name: pace_turns, config: *hidden}
+  - {name: owned_keys_sql, config: *hidden}
+  - {name: owner_note_sql, config: *hidden}
   - {name: packed_terms, config: *hidden}
+  - {name: padded_literal, config: *hidden}
   - {name: padded_sql, config: *hidden}
-  - {name: pair_reconciled_columns, config: *hidden}
-  - {name: paired_column, config: *hidden}
+  - {name: paired_columns, config: *hidden}
+  - {name: paired_files_sql, config: *hidden}
+  - {name: parent_ids, config: *hidden}
   - {name: parent_relations, config: *hidden}
   - {name: parquet_parts, config: *hidden}
   - {name: parse_bound, config: *hidden}
   - {name: parse_time, config: *hidden}
+  - {name: parsed_base64_sql, config: *hidden}
+  - {name: parsed_count_sql, config: *hidden}
   - {name: parsed_decimal_sql, config: *hidden}
   - {name: parsed_float_sql, config: *hidden}
-  - {name: parsed_integer_sql, config: *hidden}
-  - {name: parsed_other_sql, config: *hidden}
   - {name: parsed_sql, config: *hidden}
   - {name: parsed_time_sql, config: *hidden}
-  - {name: partition_key_sql, config: *hidden}
+  - {name: partial_columns, config: *hidden}
+  - {name: partial_ties_sql, config: *hidden}
   - {name: passes_feed_by, config: *hidden}
   - {name: past_boundary, config: *hidden}
   - {name: past_renames, config: *hidden}
   - {name: pattern_group_sql, config: *hidden}
-  - {name: payload_conflict_sql, config: *hidden}
+  - {name: pattern_literal, config: *hidden}
+  - {name: pattern_of_nothing, config: *hidden}
+  - {name: pending_image_repairs, config: *hidden}
+  - {name: pending_images_sql, config: *hidden}
+  - {name: pending_loads, config: *hidden}
   - {name: pending_renames, config: *hidden}
+  - {name: people_by_word, config: *hidden}
+  - {name: people_of, config: *hidden}
+  - {name: person_key_names, config: *hidden}
   - {name: person_texts, config: *hidden}
   - {name: place_of, config: *hidden}
-  - {name: placeholder_forms, config: *hidden}
+  - {name: placeholder_literals, config: *hidden}
+  - {name: places_with_erasures, config: *hidden}
   - {name: plain_entry, config: *hidden}
   - {name: plain_roles, config: *hidden}
   - {name: plan, config: *hidden}
+  - {name: plan_after_purge, config: *hidden}
   - {name: plan_columns, config: *hidden}
+  - {name: plan_comparison, config: *hidden}
   - {name: plan_derived, config: *hidden}
   - {name: plan_files, config: *hidden}
   - {name: plan_keeping, config: *hidden}
   - {name: plan_past_erasures, config: *hidden}
-  - {name: plan_reconciliation, config: *hidden}
   - {name: plan_replica, config: *hidden}
   - {name: plan_schema_change, config: *hidden}
-  - {name: plan_table, config: *hidden}
   - {name: plan_version, config: *hidden}
   - {name: plan_window, config: *hidden}
   - {name: planned_rows_sql, config: *hidden}
+  - {name: planned_state, config: *hidden}
   - {name: planned_table_sql, config: *hidden}
+  - {name: point_reached_at_sql, config: *hidden}
   - {name: policies_of, config: *hidden}
-  - {name: policy, config: *hidden}
+  - {name: position_after, config: *hidden}
   - {name: possible_clone_sources, config: *hidden}
-  - {name: postgres__ingest_add_constraints, config: *hidden}
   - {name: postgres__ingest_alter_columns, config: *hidden}
   - {name: postgres__ingest_apply_changes, config: *hidden}
   - {name: postgres__ingest_build_table, config: *hidden}
@@ -1035,7 +1524,7 @@ macros:
   - {name: postgres__ingest_close_side_tables, config: *hidden}
   - {name: postgres__ingest_compaction_steps, config: *hidden}
   - {name: postgres__ingest_compactor, config: *hidden}
-  - {name: postgres__ingest_comparable_sql, config: *hidden}
+  - {name: postgres__ingest_complete_table, config: *hidden}
   - {name: postgres__ingest_create_scratch, config: *hidden}
   - {name: postgres__ingest_decoding, config: *hidden}
   - {name: postgres__ingest_delete_matching_sql, config: *hidden}
@@ -1044,17 +1533,15 @@ macros:
   - {name: postgres__ingest_engine, config: *hidden}
   - {name: postgres__ingest_find_relation, config: *hidden}
   - {name: postgres__ingest_function_definition, config: *hidden}
+  - {name: postgres__ingest_index_ledger, config: *hidden}
   - {name: postgres__ingest_is_restricted, config: *hidden}
-  - {name: postgres__ingest_layered_sql, config: *hidden}
   - {name: postgres__ingest_listed_values_sql, config: *hidden}
   - {name: postgres__ingest_literal, config: *hidden}
   - {name: postgres__ingest_lock_relation, config: *hidden}
   - {name: postgres__ingest_look_alike_texts, config: *hidden}
   - {name: postgres__ingest_null_safe_equal_sql, config: *hidden}
   - {name: postgres__ingest_publish_view, config: *hidden}
-  - {name: postgres__ingest_relation_listing_sql, config: *hidden}
   - {name: postgres__ingest_renew_statistics, config: *hidden}
-  - {name: postgres__ingest_replace_side_table, config: *hidden}
   - {name: postgres__ingest_replace_view_by_table, config: *hidden}
   - {name: postgres__ingest_row_counter, config: *hidden}
   - {name: postgres__ingest_row_hash_sql, config: *hidden}
@@ -1062,138 +1549,232 @@ macros:
   - {name: postgres__ingest_source_snapshot, config: *hidden}
   - {name: postgres__ingest_survey, config: *hidden}
   - {name: postgres__ingest_table_health, config: *hidden}
-  - {name: postgres__ingest_table_indexes, config: *hidden}
   - {name: postgres__ingest_tables_ending_in, config: *hidden}
   - {name: postgres__ingest_tune_table, config: *hidden}
-  - {name: postgres__ingest_type_forms, config: *hidden}
-  - {name: postgres__ingest_uncache, config: *hidden}
+  - {name: postgres__ingest_type_facts, config: *hidden}
   - {name: postgres__ingest_viewed_relation, config: *hidden}
   - {name: postgres__ingest_writable_views, config: *hidden}
+  - {name: postgres__ingest_write_side_table, config: *hidden}
+  - {name: postgres_add_constraint, config: *hidden}
+  - {name: postgres_add_constraint_block, config: *hidden}
   - {name: postgres_attachments, config: *hidden}
+  - {name: postgres_built_indexes, config: *hidden}
+  - {name: postgres_can_replace_view, config: *hidden}
   - {name: postgres_closing_sql, config: *hidden}
   - {name: postgres_columns_sql, config: *hidden}
+  - {name: postgres_count_sql, config: *hidden}
   - {name: postgres_counter_sql, config: *hidden}
+  - {name: postgres_create_table, config: *hidden}
   - {name: postgres_default_readers_sql, config: *hidden}
   - {name: postgres_dependents_sql, config: *hidden}
   - {name: postgres_detach, config: *hidden}
+  - {name: postgres_detach_for, config: *hidden}
+  - {name: postgres_do_sql, config: *hidden}
+  - {name: postgres_feed_any_case_member, config: *hidden}
+  - {name: postgres_feed_captured, config: *hidden}
+  - {name: postgres_feed_element, config: *hidden}
+  - {name: postgres_feed_find_field, config: *hidden}
+  - {name: postgres_feed_from_base64, config: *hidden}
+  - {name: postgres_feed_from_hex, config: *hidden}
+  - {name: postgres_feed_integer, config: *hidden}
+  - {name: postgres_feed_is_string, config: *hidden}
+  - {name: postgres_feed_json_patterns, config: *hidden}
+  - {name: postgres_feed_layered, config: *hidden}
+  - {name: postgres_feed_magnitude, config: *hidden}
+  - {name: postgres_feed_matches, config: *hidden}
+  - {name: postgres_feed_member, config: *hidden}
+  - {name: postgres_feed_micros, config: *hidden}
+  - {name: postgres_feed_parse, config: *hidden}
+  - {name: postgres_feed_text, config: *hidden}
+  - {name: postgres_feed_timestamp, config: *hidden}
+  - {name: postgres_feed_timestamptz, config: *hidden}
+  - {name: postgres_feed_unscaled, config: *hidden}
   - {name: postgres_free_key_names, config: *hidden}
   - {name: postgres_grants_sql, config: *hidden}
   - {name: postgres_has_column_grants_sql, config: *hidden}
   - {name: postgres_has_policies_sql, config: *hidden}
   - {name: postgres_hides_rows_from_us_sql, config: *hidden}
   - {name: postgres_identify_generated, config: *hidden}
+  - {name: postgres_index_side_tables, config: *hidden}
   - {name: postgres_inherited_statements, config: *hidden}
   - {name: postgres_is_invoker_sql, config: *hidden}
-  - {name: postgres_is_json_template, config: *hidden}
+  - {name: postgres_is_model_view, config: *hidden}
+  - {name: postgres_key_is_indexed, config: *hidden}
   - {name: postgres_live_oid_sql, config: *hidden}
+  - {name: postgres_lock_sql, config: *hidden}
+  - {name: postgres_may_be_underestimated, config: *hidden}
+  - {name: postgres_name_literal, config: *hidden}
+  - {name: postgres_never_null_sql, config: *hidden}
   - {name: postgres_oid_sql, config: *hidden}
   - {name: postgres_publications_sql, config: *hidden}
   - {name: postgres_reads_model_sql, config: *hidden}
   - {name: postgres_reattach, config: *hidden}
   - {name: postgres_refill, config: *hidden}
+  - {name: postgres_refuse_autocommit, config: *hidden}
   - {name: postgres_refuse_hidden_rows, config: *hidden}
+  - {name: postgres_refuse_lost_attachments, config: *hidden}
+  - {name: postgres_refuse_referenced, config: *hidden}
   - {name: postgres_repair_sql, config: *hidden}
+  - {name: postgres_resampling_sql, config: *hidden}
+  - {name: postgres_restore_view, config: *hidden}
   - {name: postgres_restricted_sql, config: *hidden}
+  - {name: postgres_retyped_while_empty, config: *hidden}
+  - {name: postgres_role_sql, config: *hidden}
+  - {name: postgres_sampled_tables_sql, config: *hidden}
+  - {name: postgres_survey_sql, config: *hidden}
+  - {name: postgres_surveyed_table_sql, config: *hidden}
   - {name: postgres_traits_sql, config: *hidden}
   - {name: postgres_typed, config: *hidden}
+  - {name: postgres_unordered_types, config: *hidden}
   - {name: postgres_vacate_sql, config: *hidden}
   - {name: postgres_view_sources_sql, config: *hidden}
   - {name: postgres_view_statements, config: *hidden}
+  - {name: present_columns, config: *hidden}
+  - {name: present_names, config: *hidden}
+  - {name: present_versions, config: *hidden}
   - {name: previewed_files_sql, config: *hidden}
+  - {name: previous_key_rule, config: *hidden}
+  - {name: previous_key_sql, config: *hidden}
+  - {name: private_messages, config: *hidden}
+  - {name: private_part, config: *hidden}
   - {name: problem_sql, config: *hidden}
   - {name: problems_text, config: *hidden}
   - {name: project_hooks, config: *hidden}
-  - {name: prune_feed, config: *hidden}
   - {name: prune_ledger, config: *hidden}
-  - {name: prune_tombstones, config: *hidden}
+  - {name: prune_side_tables, config: *hidden}
   - {name: publish, config: *hidden}
+  - {name: publish_statements, config: *hidden}
   - {name: publish_view, config: *hidden}
+  - {name: published_a_version, config: *hidden}
+  - {name: published_columns, config: *hidden}
   - {name: purge, config: *hidden}
+  - {name: purge_phase, config: *hidden}
   - {name: purge_text, config: *hidden}
-  - {name: purged_state, config: *hidden}
-  - {name: qualified_mark, config: *hidden}
+  - {name: purge_writes, config: *hidden}
+  - {name: purged_sizes, config: *hidden}
   - {name: quarantine_changes, config: *hidden}
   - {name: quarantine_problem, config: *hidden}
+  - {name: quarantine_rows_sql, config: *hidden}
   - {name: quarantine_size, config: *hidden}
   - {name: quarantine_writes, config: *hidden}
   - {name: query_columns, config: *hidden}
+  - {name: quote_policy, config: *hidden}
   - {name: quoted, config: *hidden}
-  - {name: quotes_rows_sql, config: *hidden}
   - {name: raise_horizon, config: *hidden}
+  - {name: raising_sql, config: *hidden}
   - {name: reach_keys, config: *hidden}
+  - {name: reachable_ids, config: *hidden}
+  - {name: reached_groups, config: *hidden}
   - {name: reached_sql, config: *hidden}
-  - {name: reached_values_sql, config: *hidden}
+  - {name: read_chosen_files, config: *hidden}
   - {name: read_files, config: *hidden}
   - {name: read_matches, config: *hidden}
-  - {name: read_new_files, config: *hidden}
-  - {name: read_position, config: *hidden}
+  - {name: read_parent_feed, config: *hidden}
+  - {name: read_parent_feeds, config: *hidden}
   - {name: read_requests, config: *hidden}
   - {name: read_rows_sql, config: *hidden}
   - {name: read_settings, config: *hidden}
+  - {name: read_state, config: *hidden}
+  - {name: read_subject, config: *hidden}
   - {name: readiness_label, config: *hidden}
   - {name: readiness_sql, config: *hidden}
   - {name: readiness_verdict, config: *hidden}
+  - {name: reading_select_list, config: *hidden}
   - {name: reading_sql, config: *hidden}
   - {name: reads_anew, config: *hidden}
+  - {name: reads_version, config: *hidden}
+  - {name: real_tables, config: *hidden}
   - {name: reasons_sql, config: *hidden}
   - {name: rebuild_reason, config: *hidden}
+  - {name: rebuilt_follower_ids, config: *hidden}
+  - {name: recent_loads, config: *hidden}
+  - {name: recent_tombstones_sql, config: *hidden}
+  - {name: reconcile_option_catalog, config: *hidden}
   - {name: reconcile_options, config: *hidden}
-  - {name: reconciled_columns, config: *hidden}
-  - {name: reconciled_content, config: *hidden}
-  - {name: reconciled_side, config: *hidden}
+  - {name: reconciled_source, config: *hidden}
   - {name: reconciliation_report, config: *hidden}
   - {name: reconciliation_test_sql, config: *hidden}
-  - {name: reconciling_load, config: *hidden}
+  - {name: reconciling_plan, config: *hidden}
+  - {name: reconciling_spec, config: *hidden}
   - {name: record_failure, config: *hidden}
-  - {name: record_start, config: *hidden}
+  - {name: record_idle_loads, config: *hidden}
+  - {name: record_mark, config: *hidden}
+  - {name: record_rewind, config: *hidden}
+  - {name: record_starts_sql, config: *hidden}
+  - {name: recorded_entry, config: *hidden}
   - {name: recorded_error, config: *hidden}
+  - {name: recordless_sql, config: *hidden}
   - {name: redated_rows_sql, config: *hidden}
   - {name: redelivered_partitions_sql, config: *hidden}
+  - {name: refresh_view, config: *hidden}
   - {name: refresh_views, config: *hidden}
+  - {name: refuse_ambiguous_match, config: *hidden}
+  - {name: refuse_argument, config: *hidden}
   - {name: refuse_bare_id, config: *hidden}
-  - {name: refuse_feed_name, config: *hidden}
+  - {name: refuse_bound, config: *hidden}
+  - {name: refuse_broken_constraints, config: *hidden}
+  - {name: refuse_columns_lost_by, config: *hidden}
+  - {name: refuse_dbt2_without_adapter, config: *hidden}
   - {name: refuse_file, config: *hidden}
   - {name: refuse_flattening, config: *hidden}
-  - {name: refuse_format, config: *hidden}
   - {name: refuse_generated_matches, config: *hidden}
   - {name: refuse_live_load, config: *hidden}
+  - {name: refuse_lookback, config: *hidden}
+  - {name: refuse_losing_events, config: *hidden}
   - {name: refuse_losing_extracts, config: *hidden}
   - {name: refuse_lost_columns, config: *hidden}
-  - {name: refuse_model_columns, config: *hidden}
-  - {name: refuse_named_model, config: *hidden}
+  - {name: refuse_match, config: *hidden}
+  - {name: refuse_names, config: *hidden}
+  - {name: refuse_near_miss, config: *hidden}
+  - {name: refuse_old_adapter, config: *hidden}
+  - {name: refuse_reader_argument, config: *hidden}
+  - {name: refuse_reserved_name, config: *hidden}
+  - {name: refuse_rounded_values, config: *hidden}
   - {name: refuse_schema_change, config: *hidden}
-  - {name: refuse_shared_keys, config: *hidden}
+  - {name: refuse_shared_key, config: *hidden}
   - {name: refuse_snapshot, config: *hidden}
   - {name: refuse_swapped_members, config: *hidden}
   - {name: refuse_trial_over_side_tables, config: *hidden}
   - {name: refuse_unclear_renames, config: *hidden}
-  - {name: refuse_unknown_column, config: *hidden}
   - {name: refuse_unknown_parent, config: *hidden}
-  - {name: refuse_unshared, config: *hidden}
-  - {name: reject, config: *hidden}
+  - {name: refusing_rivals_sql, config: *hidden}
+  - {name: regular_rows_sql, config: *hidden}
   - {name: reject_filler_keys, config: *hidden}
   - {name: reject_null_keys, config: *hidden}
+  - {name: reject_truncates, config: *hidden}
+  - {name: reject_when, config: *hidden}
+  - {name: reject_when_null, config: *hidden}
   - {name: rejudged_rejects_write, config: *hidden}
   - {name: related_datasets, config: *hidden}
   - {name: relation_columns, config: *hidden}
   - {name: relation_listing_sql, config: *hidden}
   - {name: remaining_renames, config: *hidden}
+  - {name: remembered_renames, config: *hidden}
+  - {name: rename_and_merge, config: *hidden}
   - {name: rename_entries, config: *hidden}
-  - {name: rename_erasures, config: *hidden}
+  - {name: rename_entry_text, config: *hidden}
   - {name: rename_path, config: *hidden}
   - {name: rename_reused_fields, config: *hidden}
   - {name: rename_state, config: *hidden}
-  - {name: rename_steps, config: *hidden}
+  - {name: rename_statements, config: *hidden}
+  - {name: rename_table_sql, config: *hidden}
+  - {name: rename_work, config: *hidden}
+  - {name: renamed_erasures, config: *hidden}
   - {name: renamed_erasures_sql, config: *hidden}
   - {name: renamed_facts, config: *hidden}
   - {name: renamed_files_sql, config: *hidden}
   - {name: renamed_in, config: *hidden}
   - {name: renamed_list_sql, config: *hidden}
+  - {name: renamed_rule_columns, config: *hidden}
+  - {name: renamed_sides, config: *hidden}
   - {name: renamed_state, config: *hidden}
   - {name: renamed_stored_table, config: *hidden}
-  - {name: renamed_suffixes, config: *hidden}
+  - {name: renames_after_resumed, config: *hidden}
+  - {name: render_with, config: *hidden}
+  - {name: rendered_argument, config: *hidden}
   - {name: renew_statistics, config: *hidden}
   - {name: repeated_event_rules, config: *hidden}
+  - {name: repeated_key_count_sql, config: *hidden}
   - {name: repeated_keys_sql, config: *hidden}
   - {name: replace_files, config: *hidden}
   - {name: replace_groups, config: *hidden}
@@ -1201,110 +1782,167 @@ macros:
   - {name: replace_rows, config: *hidden}
   - {name: replace_side_table, config: *hidden}
   - {name: replace_view_by_table, config: *hidden}
+  - {name: replace_with_planned_rows, config: *hidden}
   - {name: replaced_file_sql, config: *hidden}
   - {name: replaced_rows_sql, config: *hidden}
   - {name: replacement, config: *hidden}
+  - {name: replacing_rows_sql, config: *hidden}
+  - {name: replica_side_sql, config: *hidden}
   - {name: replica_upstream, config: *hidden}
   - {name: report_bad_lines, config: *hidden}
   - {name: report_compaction, config: *hidden}
   - {name: report_file, config: *hidden}
+  - {name: report_newer_rows, config: *hidden}
   - {name: report_removal, config: *hidden}
   - {name: report_ties, config: *hidden}
   - {name: reported_problem_sql, config: *hidden}
   - {name: requested_backfill, config: *hidden}
+  - {name: requested_mark, config: *hidden}
+  - {name: requested_names, config: *hidden}
   - {name: require_adapter_version, config: *hidden}
   - {name: require_change_feed, config: *hidden}
+  - {name: require_column, config: *hidden}
   - {name: require_dataset, config: *hidden}
   - {name: require_dialect, config: *hidden}
   - {name: require_erased_columns, config: *hidden}
+  - {name: require_fitting_models, config: *hidden}
   - {name: require_known_format, config: *hidden}
+  - {name: require_markable, config: *hidden}
   - {name: require_operation, config: *hidden}
   - {name: require_rule_columns, config: *hidden}
   - {name: require_seedable_table, config: *hidden}
+  - {name: require_shared_column, config: *hidden}
+  - {name: require_single_model, config: *hidden}
+  - {name: require_some_fitting_model, config: *hidden}
+  - {name: require_stored_key, config: *hidden}
+  - {name: require_stored_order, config: *hidden}
+  - {name: require_supported_dbt, config: *hidden}
   - {name: resembles_setting, config: *hidden}
+  - {name: reset_erased_feed, config: *hidden}
+  - {name: reset_keyed, config: *hidden}
   - {name: reset_logged, config: *hidden}
   - {name: reset_sql, config: *hidden}
   - {name: reset_writes, config: *hidden}
-  - {name: reshaping_side_writes, config: *hidden}
   - {name: reshaping_writes, config: *hidden}
-  - {name: resolve_reconciled_source, config: *hidden}
+  - {name: respells_previous_keys, config: *hidden}
   - {name: restage, config: *hidden}
   - {name: restage_with, config: *hidden}
   - {name: restart_feed, config: *hidden}
+  - {name: restart_feed_for, config: *hidden}
   - {name: restates_sql, config: *hidden}
   - {name: restore_docs, config: *hidden}
   - {name: result_line, config: *hidden}
-  - {name: retyped_feed, config: *hidden}
-  - {name: review_erasures, config: *hidden}
-  - {name: review_returned_columns, config: *hidden}
+  - {name: returned_rules, config: *hidden}
+  - {name: retyped_columns, config: *hidden}
+  - {name: review_value_rule, config: *hidden}
+  - {name: reviewed_erasures, config: *hidden}
   - {name: rewind_keyed, config: *hidden}
+  - {name: rewind_logged, config: *hidden}
   - {name: rewound_batch, config: *hidden}
   - {name: rival_entries_sql, config: *hidden}
+  - {name: role_columns, config: *hidden}
+  - {name: rollback_committed, config: *hidden}
   - {name: rollback_mark, config: *hidden}
-  - {name: route_selects, config: *hidden}
+  - {name: rollback_started, config: *hidden}
+  - {name: root_ids, config: *hidden}
+  - {name: route_sources, config: *hidden}
   - {name: route_value_sql, config: *hidden}
   - {name: routes_of, config: *hidden}
-  - {name: row_changes, config: *hidden}
   - {name: row_changing_clauses, config: *hidden}
+  - {name: row_count_mismatch, config: *hidden}
   - {name: row_counter, config: *hidden}
   - {name: row_differences_sql, config: *hidden}
   - {name: row_digest_sql, config: *hidden}
+  - {name: row_identity, config: *hidden}
+  - {name: row_kind_sql, config: *hidden}
   - {name: row_problems, config: *hidden}
   - {name: row_roles, config: *hidden}
   - {name: row_rules, config: *hidden}
-  - {name: rows_holding, config: *hidden}
+  - {name: row_writes, config: *hidden}
+  - {name: rows_as_events_sql, config: *hidden}
+  - {name: rows_before_load, config: *hidden}
   - {name: rows_of, config: *hidden}
+  - {name: rows_of_parts, config: *hidden}
+  - {name: rows_with_a_key, config: *hidden}
+  - {name: rtrim_zeros_sql, config: *hidden}
   - {name: rule_names, config: *hidden}
   - {name: rule_rows_sql, config: *hidden}
-  - {name: run_alone, config: *hidden}
+  - {name: run_candidate_test, config: *hidden}
   - {name: run_compaction, config: *hidden}
+  - {name: run_compaction_steps, config: *hidden}
   - {name: run_deferred_steps, config: *hidden}
-  - {name: run_in_turn, config: *hidden}
+  - {name: run_has_hooks, config: *hidden}
   - {name: run_late_hooks, config: *hidden}
+  - {name: run_memory, config: *hidden}
   - {name: run_outer_hooks, config: *hidden}
-  - {name: run_paced, config: *hidden}
   - {name: run_post_hooks, config: *hidden}
   - {name: run_pre_hooks, config: *hidden}
   - {name: run_sql, config: *hidden}
   - {name: run_start, config: *hidden}
-  - {name: run_steps, config: *hidden}
+  - {name: run_step, config: *hidden}
+  - {name: run_tag, config: *hidden}
   - {name: run_together, config: *hidden}
   - {name: salted_sql, config: *hidden}
   - {name: same_columns, config: *hidden}
-  - {name: sample_sql, config: *hidden}
+  - {name: same_file_sql, config: *hidden}
+  - {name: same_reject_sql, config: *hidden}
+  - {name: sampled_clock_units, config: *hidden}
+  - {name: sampled_flat_change, config: *hidden}
+  - {name: sampled_json, config: *hidden}
+  - {name: sampled_nested_change, config: *hidden}
+  - {name: sampled_object, config: *hidden}
+  - {name: sampled_table_name, config: *hidden}
+  - {name: says_all_is_ready, config: *hidden}
+  - {name: scanned_for_erasure, config: *hidden}
+  - {name: scoped_events_sql, config: *hidden}
   - {name: scoped_rows_sql, config: *hidden}
   - {name: scratch_name, config: *hidden}
+  - {name: scratch_prefix, config: *hidden}
   - {name: screen_keyed, config: *hidden}
   - {name: screened_facts, config: *hidden}
   - {name: screened_lines_sql, config: *hidden}
   - {name: screened_sql, config: *hidden}
   - {name: screening, config: *hidden}
+  - {name: script_sql, config: *hidden}
   - {name: seal_clones, config: *hidden}
   - {name: seal_view, config: *hidden}
   - {name: searched_people, config: *hidden}
+  - {name: seconds_since, config: *hidden}
   - {name: seconds_sql, config: *hidden}
   - {name: seed_events, config: *hidden}
   - {name: seed_extracts, config: *hidden}
   - {name: seed_history, config: *hidden}
   - {name: seed_rows, config: *hidden}
   - {name: seeded_columns, config: *hidden}
-  - {name: seeded_marker_sql, config: *hidden}
+  - {name: select_all_sql, config: *hidden}
   - {name: select_from_sql, config: *hidden}
   - {name: selected_ingest_nodes, config: *hidden}
+  - {name: selected_parents, config: *hidden}
+  - {name: send_queue, config: *hidden}
   - {name: sent_name_sql, config: *hidden}
+  - {name: set_data_type_statements, config: *hidden}
+  - {name: set_not_null_sql, config: *hidden}
   - {name: setting_catalog, config: *hidden}
   - {name: setting_complaint, config: *hidden}
   - {name: setting_problems, config: *hidden}
-  - {name: settled_rejects_write, config: *hidden}
   - {name: shape_of, config: *hidden}
   - {name: shared_columns, config: *hidden}
   - {name: shared_fields_type, config: *hidden}
+  - {name: shared_folder, config: *hidden}
+  - {name: shared_message_names, config: *hidden}
+  - {name: shared_setting_columns, config: *hidden}
   - {name: shift_fields, config: *hidden}
-  - {name: shortcut_changes, config: *hidden}
   - {name: shortened_name, config: *hidden}
-  - {name: showing_table, config: *hidden}
+  - {name: shortest_first, config: *hidden}
+  - {name: show_result, config: *hidden}
+  - {name: shown, config: *hidden}
+  - {name: shown_extract, config: *hidden}
+  - {name: shown_feed_names, config: *hidden}
+  - {name: shows_macro_code, config: *hidden}
+  - {name: shows_mark_sql, config: *hidden}
   - {name: shrink_limit, config: *hidden}
   - {name: shrinks_too_far, config: *hidden}
+  - {name: side_columns, config: *hidden}
   - {name: side_relation, config: *hidden}
   - {name: side_table, config: *hidden}
   - {name: side_table_pattern, config: *hidden}
@@ -1312,25 +1950,27 @@ macros:
   - {name: side_writes, config: *hidden}
   - {name: sighted_extracts_sql, config: *hidden}
   - {name: sighting_sql, config: *hidden}
+  - {name: signed_integer, config: *hidden}
+  - {name: size_after, config: *hidden}
+  - {name: size_problem, config: *hidden}
+  - {name: sized_feed_decimal, config: *hidden}
+  - {name: sized_feed_time, config: *hidden}
   - {name: sized_rows_sql, config: *hidden}
-  - {name: sized_type_facts, config: *hidden}
   - {name: skip_load, config: *hidden}
   - {name: snapshot_columns, config: *hidden}
+  - {name: snapshot_constants, config: *hidden}
   - {name: snapshot_events_sql, config: *hidden}
-  - {name: snowflake__ingest_add_constraints, config: *hidden}
   - {name: snowflake__ingest_alter_columns, config: *hidden}
   - {name: snowflake__ingest_build_table, config: *hidden}
   - {name: snowflake__ingest_check_connection, config: *hidden}
   - {name: snowflake__ingest_check_engine_config, config: *hidden}
   - {name: snowflake__ingest_close_side_tables, config: *hidden}
   - {name: snowflake__ingest_compactor, config: *hidden}
-  - {name: snowflake__ingest_comparable_sql, config: *hidden}
+  - {name: snowflake__ingest_complete_table, config: *hidden}
   - {name: snowflake__ingest_create_scratch, config: *hidden}
   - {name: snowflake__ingest_decoding, config: *hidden}
-  - {name: snowflake__ingest_delete_matching_sql, config: *hidden}
   - {name: snowflake__ingest_describe_query, config: *hidden}
   - {name: snowflake__ingest_drop_scratch, config: *hidden}
-  - {name: snowflake__ingest_earlier_value_sql, config: *hidden}
   - {name: snowflake__ingest_engine, config: *hidden}
   - {name: snowflake__ingest_hidden_rows, config: *hidden}
   - {name: snowflake__ingest_is_matched_sql, config: *hidden}
@@ -1340,7 +1980,6 @@ macros:
   - {name: snowflake__ingest_possible_clone_sources, config: *hidden}
   - {name: snowflake__ingest_publish_view, config: *hidden}
   - {name: snowflake__ingest_relation_types, config: *hidden}
-  - {name: snowflake__ingest_replace_side_table, config: *hidden}
   - {name: snowflake__ingest_row_hash_sql, config: *hidden}
   - {name: snowflake__ingest_survey, config: *hidden}
   - {name: snowflake__ingest_table_names, config: *hidden}
@@ -1348,39 +1987,66 @@ macros:
   - {name: snowflake__ingest_tables_ending_in, config: *hidden}
   - {name: snowflake__ingest_text_sql, config: *hidden}
   - {name: snowflake__ingest_type_facts, config: *hidden}
-  - {name: snowflake__ingest_type_forms, config: *hidden}
   - {name: snowflake__ingest_view_definition, config: *hidden}
+  - {name: snowflake__ingest_write_side_table, config: *hidden}
   - {name: snowflake_can_copy_tags, config: *hidden}
-  - {name: snowflake_captured_sql, config: *hidden}
   - {name: snowflake_catalog_sql, config: *hidden}
+  - {name: snowflake_close, config: *hidden}
   - {name: snowflake_column, config: *hidden}
   - {name: snowflake_configures_protection, config: *hidden}
+  - {name: snowflake_copy_sql, config: *hidden}
+  - {name: snowflake_create_sql, config: *hidden}
   - {name: snowflake_ddl, config: *hidden}
+  - {name: snowflake_feed_any_case_member, config: *hidden}
+  - {name: snowflake_feed_captured, config: *hidden}
+  - {name: snowflake_feed_element, config: *hidden}
+  - {name: snowflake_feed_find_field, config: *hidden}
+  - {name: snowflake_feed_from_base64, config: *hidden}
+  - {name: snowflake_feed_from_hex, config: *hidden}
+  - {name: snowflake_feed_integer, config: *hidden}
+  - {name: snowflake_feed_is_rounded, config: *hidden}
+  - {name: snowflake_feed_is_string, config: *hidden}
+  - {name: snowflake_feed_magnitude, config: *hidden}
+  - {name: snowflake_feed_matches, config: *hidden}
+  - {name: snowflake_feed_member, config: *hidden}
+  - {name: snowflake_feed_micros, config: *hidden}
+  - {name: snowflake_feed_parse, config: *hidden}
+  - {name: snowflake_feed_text, config: *hidden}
+  - {name: snowflake_feed_timestamp, config: *hidden}
+  - {name: snowflake_feed_timestamptz, config: *hidden}
+  - {name: snowflake_feed_unscaled, config: *hidden}
   - {name: snowflake_filled_key_sql, config: *hidden}
   - {name: snowflake_float_text_sql, config: *hidden}
   - {name: snowflake_future_readers, config: *hidden}
+  - {name: snowflake_future_view_grants, config: *hidden}
+  - {name: snowflake_grant_view, config: *hidden}
   - {name: snowflake_grantee, config: *hidden}
+  - {name: snowflake_guard_copy, config: *hidden}
   - {name: snowflake_listed_columns, config: *hidden}
-  - {name: snowflake_matches_sql, config: *hidden}
   - {name: snowflake_name, config: *hidden}
+  - {name: snowflake_protection, config: *hidden}
   - {name: snowflake_protections, config: *hidden}
   - {name: snowflake_readers, config: *hidden}
-  - {name: snowflake_retype, config: *hidden}
+  - {name: snowflake_restore_query_tag, config: *hidden}
   - {name: snowflake_sets_again, config: *hidden}
+  - {name: snowflake_state_and_size, config: *hidden}
+  - {name: snowflake_time_text_sql, config: *hidden}
+  - {name: snowflake_type_forms, config: *hidden}
   - {name: snowflake_view_tags_sql, config: *hidden}
   - {name: some_files, config: *hidden}
-  - {name: sort_keys_sql, config: *hidden}
+  - {name: sortable_element_sql, config: *hidden}
+  - {name: source_from_relation, config: *hidden}
   - {name: source_has_all_extracts, config: *hidden}
   - {name: source_ids, config: *hidden}
+  - {name: source_people, config: *hidden}
   - {name: source_rows_sql, config: *hidden}
   - {name: source_side, config: *hidden}
   - {name: source_snapshot, config: *hidden}
-  - {name: source_table, config: *hidden}
+  - {name: source_sql, config: *hidden}
   - {name: spaced_start_sql, config: *hidden}
   - {name: spans_sql, config: *hidden}
   - {name: spare_name, config: *hidden}
   - {name: sparing_replacement, config: *hidden}
-  - {name: spark__ingest_add_constraints, config: *hidden}
   - {name: spark__ingest_all_files_sql, config: *hidden}
   - {name: spark__ingest_alter_columns, config: *hidden}
   - {name: spark__ingest_build_table, config: *hidden}
@@ -1390,18 +2056,15 @@ macros:
   - {name: spark__ingest_clone_source, config: *hidden}
   - {name: spark__ingest_compaction_steps, config: *hidden}
   - {name: spark__ingest_compactor, config: *hidden}
-  - {name: spark__ingest_comparable_sql, config: *hidden}
+  - {name: spark__ingest_complete_table, config: *hidden}
   - {name: spark__ingest_create_scratch, config: *hidden}
-  - {name: spark__ingest_create_side_table, config: *hidden}
   - {name: spark__ingest_csv_headings, config: *hidden}
   - {name: spark__ingest_csv_records_sql, config: *hidden}
-  - {name: spark__ingest_dateadd_sql, config: *hidden}
   - {name: spark__ingest_decoding, config: *hidden}
   - {name: spark__ingest_delete_matching_sql, config: *hidden}
   - {name: spark__ingest_describe_query, config: *hidden}
   - {name: spark__ingest_drop_scratch, config: *hidden}
   - {name: spark__ingest_drop_table, config: *hidden}
-  - {name: spark__ingest_earlier_value_sql, config: *hidden}
   - {name: spark__ingest_engine, config: *hidden}
   - {name: spark__ingest_expiry_steps, config: *hidden}
   - {name: spark__ingest_file_markers_sql, config: *hidden}
@@ -1414,18 +2077,13 @@ macros:
   - {name: spark__ingest_json_fields_sql, config: *hidden}
   - {name: spark__ingest_json_keys_sql, config: *hidden}
   - {name: spark__ingest_json_records_sql, config: *hidden}
-  - {name: spark__ingest_layered_sql, config: *hidden}
   - {name: spark__ingest_listed_files_sql, config: *hidden}
   - {name: spark__ingest_literal, config: *hidden}
   - {name: spark__ingest_parquet_shapes, config: *hidden}
   - {name: spark__ingest_publish_view, config: *hidden}
   - {name: spark__ingest_relation_types, config: *hidden}
-  - {name: spark__ingest_rename_column, config: *hidden}
   - {name: spark__ingest_replace_pattern_sql, config: *hidden}
-  - {name: spark__ingest_replace_side_table, config: *hidden}
-  - {name: spark__ingest_restore_docs, config: *hidden}
   - {name: spark__ingest_row_hash_sql, config: *hidden}
-  - {name: spark__ingest_seconds_sql, config: *hidden}
   - {name: spark__ingest_source_snapshot, config: *hidden}
   - {name: spark__ingest_stage_file_sql, config: *hidden}
   - {name: spark__ingest_survey, config: *hidden}
@@ -1437,112 +2095,193 @@ macros:
   - {name: spark__ingest_take_over_table, config: *hidden}
   - {name: spark__ingest_text_sql, config: *hidden}
   - {name: spark__ingest_type_facts, config: *hidden}
-  - {name: spark__ingest_type_forms, config: *hidden}
   - {name: spark__ingest_url_decoded_sql, config: *hidden}
   - {name: spark__ingest_utc_time_sql, config: *hidden}
   - {name: spark__ingest_view_definition, config: *hidden}
   - {name: spark__ingest_worded_time_sql, config: *hidden}
   - {name: spark__ingest_write_docs, config: *hidden}
-  - {name: spark_check_constraints, config: *hidden}
+  - {name: spark__ingest_write_side_table, config: *hidden}
+  - {name: spark_adapter_clauses, config: *hidden}
+  - {name: spark_add_columns, config: *hidden}
+  - {name: spark_can_replace, config: *hidden}
+  - {name: spark_commented_view_sql, config: *hidden}
   - {name: spark_comments, config: *hidden}
   - {name: spark_constraints, config: *hidden}
   - {name: spark_create_sql, config: *hidden}
-  - {name: spark_csv_reader, config: *hidden}
+  - {name: spark_csv_columns_sql, config: *hidden}
+  - {name: spark_csv_error_sql, config: *hidden}
+  - {name: spark_csv_options, config: *hidden}
+  - {name: spark_csv_view, config: *hidden}
   - {name: spark_drop_version, config: *hidden}
   - {name: spark_drop_with_files, config: *hidden}
   - {name: spark_encoding, config: *hidden}
+  - {name: spark_feed_any_case_member, config: *hidden}
+  - {name: spark_feed_element, config: *hidden}
+  - {name: spark_feed_find_field, config: *hidden}
+  - {name: spark_feed_from_base64, config: *hidden}
+  - {name: spark_feed_is_json, config: *hidden}
+  - {name: spark_feed_is_rounded, config: *hidden}
+  - {name: spark_feed_is_string, config: *hidden}
+  - {name: spark_feed_json, config: *hidden}
+  - {name: spark_feed_layered, config: *hidden}
+  - {name: spark_feed_matches, config: *hidden}
+  - {name: spark_feed_member, config: *hidden}
+  - {name: spark_feed_micros, config: *hidden}
+  - {name: spark_feed_parse, config: *hidden}
+  - {name: spark_feed_text, config: *hidden}
+  - {name: spark_feed_timestamp, config: *hidden}
+  - {name: spark_feed_timestamptz, config: *hidden}
+  - {name: spark_feed_unscaled, config: *hidden}
   - {name: spark_file_names, config: *hidden}
   - {name: spark_file_sql, config: *hidden}
   - {name: spark_files_view, config: *hidden}
+  - {name: spark_glob_of, config: *hidden}
+  - {name: spark_is_external_version, config: *hidden}
+  - {name: spark_json_items_sql, config: *hidden}
+  - {name: spark_json_values_sql, config: *hidden}
   - {name: spark_listing, config: *hidden}
+  - {name: spark_model_format, config: *hidden}
+  - {name: spark_newest_version, config: *hidden}
   - {name: spark_own_format, config: *hidden}
+  - {name: spark_parquet_groups, config: *hidden}
   - {name: spark_plain_path, config: *hidden}
   - {name: spark_properties_sql, config: *hidden}
-  - {name: spark_reader, config: *hidden}
-  - {name: spark_scratch_relation, config: *hidden}
+  - {name: spark_purge_sql, config: *hidden}
+  - {name: spark_reader_view_sql, config: *hidden}
+  - {name: spark_refuse_broken_constraints, config: *hidden}
+  - {name: spark_set_properties, config: *hidden}
+  - {name: spark_storable_sql, config: *hidden}
+  - {name: spark_struct_cast_sql, config: *hidden}
+  - {name: spark_struct_columns, config: *hidden}
+  - {name: spark_suffixed_keys, config: *hidden}
   - {name: spark_sweep_scratch, config: *hidden}
   - {name: spark_table_details, config: *hidden}
   - {name: spark_table_format, config: *hidden}
   - {name: spark_version_node, config: *hidden}
   - {name: spark_view_name, config: *hidden}
+  - {name: spark_whole_type, config: *hidden}
   - {name: spark_zorder, config: *hidden}
-  - {name: spec, config: *hidden}
-  - {name: special_window, config: *hidden}
   - {name: spelled_type, config: *hidden}
-  - {name: spellings, config: *hidden}
   - {name: spelt_as_in_feed, config: *hidden}
-  - {name: spent_entries_sql, config: *hidden}
   - {name: split_at_new_files, config: *hidden}
-  - {name: spoilt_keys, config: *hidden}
+  - {name: split_at_point, config: *hidden}
+  - {name: stacked_values_sql, config: *hidden}
   - {name: stage, config: *hidden}
+  - {name: stage_extract_rows, config: *hidden}
+  - {name: stage_file_rows, config: *hidden}
   - {name: stage_file_sql, config: *hidden}
   - {name: stage_files, config: *hidden}
+  - {name: stage_fold, config: *hidden}
   - {name: stage_groups, config: *hidden}
   - {name: stage_in_place, config: *hidden}
+  - {name: stage_list, config: *hidden}
+  - {name: stage_log_changes, config: *hidden}
   - {name: stage_rejects, config: *hidden}
+  - {name: stage_row_changes, config: *hidden}
+  - {name: stage_scope, config: *hidden}
+  - {name: stage_sync, config: *hidden}
+  - {name: stage_unmatched, config: *hidden}
   - {name: stage_version, config: *hidden}
-  - {name: stamped_sql, config: *hidden}
+  - {name: staleness, config: *hidden}
+  - {name: stamped_images_sql, config: *hidden}
+  - {name: standard_types, config: *hidden}
   - {name: standing_backfills, config: *hidden}
   - {name: standing_backfills_sql, config: *hidden}
   - {name: standing_events_sql, config: *hidden}
+  - {name: standing_gaps, config: *hidden}
+  - {name: started_record, config: *hidden}
+  - {name: started_record_if_needed, config: *hidden}
   - {name: starting_mark, config: *hidden}
+  - {name: state_schema, config: *hidden}
+  - {name: state_with_candidate, config: *hidden}
+  - {name: status_notes, config: *hidden}
+  - {name: status_row, config: *hidden}
   - {name: status_text, config: *hidden}
   - {name: statuses, config: *hidden}
   - {name: steered_roles, config: *hidden}
+  - {name: steering_columns, config: *hidden}
   - {name: stepped_sql, config: *hidden}
   - {name: stops_at_ties, config: *hidden}
   - {name: store_erasures, config: *hidden}
   - {name: stored_bound_sql, config: *hidden}
+  - {name: stored_claims, config: *hidden}
   - {name: stored_events, config: *hidden}
   - {name: stored_extracts, config: *hidden}
+  - {name: stored_fingerprint, config: *hidden}
   - {name: stored_groups, config: *hidden}
   - {name: stored_identity, config: *hidden}
+  - {name: stored_key_links, config: *hidden}
   - {name: stored_kinds_sql, config: *hidden}
-  - {name: stored_links, config: *hidden}
+  - {name: stored_markers, config: *hidden}
   - {name: stored_people, config: *hidden}
+  - {name: stored_rows_sql, config: *hidden}
   - {name: stored_state, config: *hidden}
   - {name: stored_table, config: *hidden}
   - {name: stored_tombstones, config: *hidden}
+  - {name: stored_traits, config: *hidden}
+  - {name: stored_version_columns, config: *hidden}
   - {name: stored_versions_sql, config: *hidden}
+  - {name: stored_view, config: *hidden}
   - {name: stranded_names, config: *hidden}
   - {name: stretches_sql, config: *hidden}
-  - {name: struct_changes, config: *hidden}
+  - {name: struct_columns, config: *hidden}
+  - {name: structs_with_lost_fields, config: *hidden}
+  - {name: subject_relations, config: *hidden}
   - {name: suits_in_place, config: *hidden}
   - {name: suits_plain_search, config: *hidden}
+  - {name: supersede_unfinished_load, config: *hidden}
   - {name: superseded_sql, config: *hidden}
   - {name: survey, config: *hidden}
   - {name: survey_for_load, config: *hidden}
+  - {name: survey_id, config: *hidden}
   - {name: survey_messages, config: *hidden}
+  - {name: survey_scope, config: *hidden}
+  - {name: survey_start_sql, config: *hidden}
+  - {name: surveyed_facts, config: *hidden}
+  - {name: surveyed_selects, config: *hidden}
   - {name: surveyed_times, config: *hidden}
+  - {name: surviving_rows_sql, config: *hidden}
+  - {name: suspect_columns, config: *hidden}
   - {name: swap_versions, config: *hidden}
   - {name: synced_changes, config: *hidden}
+  - {name: table_beside, config: *hidden}
   - {name: table_changes_sql, config: *hidden}
   - {name: table_feed, config: *hidden}
+  - {name: table_has_images, config: *hidden}
   - {name: table_health, config: *hidden}
   - {name: table_listing, config: *hidden}
+  - {name: table_matches_state, config: *hidden}
   - {name: table_names, config: *hidden}
   - {name: table_origin, config: *hidden}
+  - {name: table_showing, config: *hidden}
   - {name: table_size, config: *hidden}
   - {name: table_sizes_sql, config: *hidden}
   - {name: table_traits, config: *hidden}
   - {name: table_writes, config: *hidden}
   - {name: tables_elsewhere, config: *hidden}
   - {name: tables_ending_in, config: *hidden}
+  - {name: tables_left_beside, config: *hidden}
   - {name: take_over_images, config: *hidden}
   - {name: take_over_table, config: *hidden}
-  - {name: take_turns, config: *hidden}
+  - {name: take_queue, config: *hidden}
+  - {name: taken_over_columns, config: *hidden}
   - {name: takeover_plan, config: *hidden}
   - {name: takeovers_sql, config: *hidden}
   - {name: takes_unchecked_rows, config: *hidden}
   - {name: tally, config: *hidden}
   - {name: tally_keyed, config: *hidden}
+  - {name: tally_result, config: *hidden}
+  - {name: tally_sql, config: *hidden}
   - {name: tangled_versions_sql, config: *hidden}
   - {name: telling_texts, config: *hidden}
+  - {name: template_calls, config: *hidden}
   - {name: terms, config: *hidden}
-  - {name: test_argument, config: *hidden}
   - {name: test_candidate, config: *hidden}
+  - {name: test_config_names, config: *hidden}
   - {name: tested_node, config: *hidden}
   - {name: tested_rows_sql, config: *hidden}
+  - {name: tested_volume_problem, config: *hidden}
+  - {name: text_cells, config: *hidden}
   - {name: text_columns, config: *hidden}
   - {name: text_field, config: *hidden}
   - {name: text_rows_sql, config: *hidden}
@@ -1550,19 +2289,24 @@ macros:
   - {name: text_table, config: *hidden}
   - {name: text_tuples, config: *hidden}
   - {name: texts_compare_alike, config: *hidden}
-  - {name: tied_keys_join_sql, config: *hidden}
+  - {name: tied_keys_sql, config: *hidden}
   - {name: time_ago_literal, config: *hidden}
   - {name: time_argument, config: *hidden}
-  - {name: time_from_text_sql, config: *hidden}
   - {name: time_literal, config: *hidden}
-  - {name: time_text, config: *hidden}
-  - {name: timeline_sql, config: *hidden}
+  - {name: time_of_old_half, config: *hidden}
+  - {name: time_rule, config: *hidden}
+  - {name: timeline_kinds, config: *hidden}
+  - {name: tolerance_sql, config: *hidden}
+  - {name: tombstone_removal, config: *hidden}
   - {name: tombstone_writes, config: *hidden}
-  - {name: total_selects, config: *hidden}
-  - {name: touched_groups, config: *hidden}
-  - {name: touched_keys, config: *hidden}
+  - {name: tombstones_as_events_sql, config: *hidden}
+  - {name: tombstones_expire, config: *hidden}
+  - {name: total_order_sql, config: *hidden}
+  - {name: total_sql, config: *hidden}
+  - {name: touched_scopes, config: *hidden}
   - {name: transformed_columns, config: *hidden}
-  - {name: trino__ingest_add_constraints, config: *hidden}
+  - {name: trial_kind, config: *hidden}
+  - {name: trial_mark, config: *hidden}
   - {name: trino__ingest_alter_columns, config: *hidden}
   - {name: trino__ingest_build_table, config: *hidden}
   - {name: trino__ingest_cast_sql, config: *hidden}
@@ -1571,9 +2315,8 @@ macros:
   - {name: trino__ingest_check_engine_config, config: *hidden}
   - {name: trino__ingest_compaction_steps, config: *hidden}
   - {name: trino__ingest_compactor, config: *hidden}
-  - {name: trino__ingest_comparable_sql, config: *hidden}
+  - {name: trino__ingest_complete_table, config: *hidden}
   - {name: trino__ingest_create_scratch, config: *hidden}
-  - {name: trino__ingest_create_side_table, config: *hidden}
   - {name: trino__ingest_decoding, config: *hidden}
   - {name: trino__ingest_delete_matching_sql, config: *hidden}
   - {name: trino__ingest_describe_query, config: *hidden}
@@ -1584,128 +2327,214 @@ macros:
   - {name: trino__ingest_null_safe_equal_sql, config: *hidden}
   - {name: trino__ingest_publish_view, config: *hidden}
   - {name: trino__ingest_relation_types, config: *hidden}
-  - {name: trino__ingest_replace_side_table, config: *hidden}
   - {name: trino__ingest_row_hash_sql, config: *hidden}
-  - {name: trino__ingest_seconds_sql, config: *hidden}
   - {name: trino__ingest_survey, config: *hidden}
   - {name: trino__ingest_table_health, config: *hidden}
   - {name: trino__ingest_table_names, config: *hidden}
   - {name: trino__ingest_tables_ending_in, config: *hidden}
   - {name: trino__ingest_text_sql, config: *hidden}
-  - {name: trino__ingest_type_forms, config: *hidden}
+  - {name: trino__ingest_type_facts, config: *hidden}
   - {name: trino__ingest_view_definition, config: *hidden}
+  - {name: trino__ingest_write_side_table, config: *hidden}
   - {name: trino_check_where, config: *hidden}
   - {name: trino_create_ledger, config: *hidden}
+  - {name: trino_create_sql, config: *hidden}
+  - {name: trino_drop_left_scratch, config: *hidden}
   - {name: trino_drop_tables, config: *hidden}
+  - {name: trino_feed_any_case_member, config: *hidden}
+  - {name: trino_feed_element, config: *hidden}
+  - {name: trino_feed_find_field, config: *hidden}
+  - {name: trino_feed_from_base64, config: *hidden}
+  - {name: trino_feed_from_hex, config: *hidden}
+  - {name: trino_feed_integer, config: *hidden}
+  - {name: trino_feed_is_string, config: *hidden}
+  - {name: trino_feed_json, config: *hidden}
+  - {name: trino_feed_matches, config: *hidden}
+  - {name: trino_feed_member, config: *hidden}
+  - {name: trino_feed_micros, config: *hidden}
+  - {name: trino_feed_parse, config: *hidden}
+  - {name: trino_feed_text, config: *hidden}
+  - {name: trino_feed_timestamp, config: *hidden}
+  - {name: trino_feed_timestamptz, config: *hidden}
+  - {name: trino_feed_unscaled, config: *hidden}
+  - {name: trino_fetch_survey, config: *hidden}
+  - {name: trino_field_sql, config: *hidden}
   - {name: trino_joined_sql, config: *hidden}
   - {name: trino_listing_sql, config: *hidden}
   - {name: trino_nested_text_sql, config: *hidden}
-  - {name: trino_scratch_prefix, config: *hidden}
+  - {name: trino_require_iceberg, config: *hidden}
+  - {name: trino_row_cast_sql, config: *hidden}
+  - {name: trino_row_text_sql, config: *hidden}
+  - {name: trino_run_prefix, config: *hidden}
   - {name: trino_sets_retries, config: *hidden}
   - {name: trino_storable_sql, config: *hidden}
+  - {name: trino_stored_type, config: *hidden}
   - {name: trino_stored_types, config: *hidden}
+  - {name: trino_survey_sql, config: *hidden}
+  - {name: truncate_rules, config: *hidden}
+  - {name: truncated_keys_sql, config: *hidden}
   - {name: try_each_file, config: *hidden}
   - {name: tune_table, config: *hidden}
   - {name: turnover_limit, config: *hidden}
   - {name: type_facts, config: *hidden}
+  - {name: type_sizes, config: *hidden}
+  - {name: type_synonyms, config: *hidden}
   - {name: typed_literal, config: *hidden}
   - {name: typed_matches, config: *hidden}
+  - {name: typed_moment_sql, config: *hidden}
   - {name: typed_records, config: *hidden}
+  - {name: unbuilt_facts, config: *hidden}
   - {name: uncache, config: *hidden}
   - {name: unchanged_list_sql, config: *hidden}
+  - {name: unchanged_names, config: *hidden}
+  - {name: unchanged_table, config: *hidden}
   - {name: uncommented, config: *hidden}
-  - {name: uncontested_changes, config: *hidden}
+  - {name: uncompared_columns, config: *hidden}
   - {name: undeclared_input, config: *hidden}
+  - {name: undecodable_sql, config: *hidden}
+  - {name: undeleted_keys_sql, config: *hidden}
   - {name: unequal_sql, config: *hidden}
-  - {name: unerased_side, config: *hidden}
+  - {name: unerased_side_sql, config: *hidden}
   - {name: unfinished_mark, config: *hidden}
   - {name: unfolded_state, config: *hidden}
   - {name: united_parts_sql, config: *hidden}
   - {name: unjudgeable_sql, config: *hidden}
+  - {name: unknown_erasures_sql, config: *hidden}
+  - {name: unless_void_sql, config: *hidden}
   - {name: unmatched_batch_sql, config: *hidden}
   - {name: unmatched_rows_sql, config: *hidden}
-  - {name: unmoved_state, config: *hidden}
   - {name: unpurged_sql, config: *hidden}
+  - {name: unrecorded_entries_sql, config: *hidden}
+  - {name: unrenewed_mark, config: *hidden}
   - {name: unscreened_replica, config: *hidden}
+  - {name: unscreened_rows_sql, config: *hidden}
   - {name: unseen_change, config: *hidden}
-  - {name: unsettled_rows_sql, config: *hidden}
-  - {name: unspoilt_sql, config: *hidden}
+  - {name: unsigned_integer, config: *hidden}
+  - {name: unskipped_rows_sql, config: *hidden}
   - {name: untraceable_change, config: *hidden}
-  - {name: unused_dbt_settings, config: *hidden}
+  - {name: updates_some_columns, config: *hidden}
   - {name: upserts_sql, config: *hidden}
   - {name: upstream_relations, config: *hidden}
   - {name: user_macro_code, config: *hidden}
   - {name: utc_now, config: *hidden}
+  - {name: validity_columns, config: *hidden}
   - {name: value_as_key_sql, config: *hidden}
-  - {name: value_names, config: *hidden}
+  - {name: value_mismatch, config: *hidden}
   - {name: value_order_sql, config: *hidden}
+  - {name: value_spellings, config: *hidden}
   - {name: value_texts, config: *hidden}
+  - {name: values_conflict_sql, config: *hidden}
+  - {name: values_text, config: *hidden}
   - {name: vanished_rejects_write, config: *hidden}
+  - {name: verdict_tally, config: *hidden}
   - {name: verdicts_sql, config: *hidden}
   - {name: verify_follows, config: *hidden}
   - {name: verify_replica, config: *hidden}
   - {name: version_chains_sql, config: *hidden}
+  - {name: version_edges_sql, config: *hidden}
   - {name: version_end_sql, config: *hidden}
+  - {name: version_events_sql, config: *hidden}
   - {name: version_links_sql, config: *hidden}
-  - {name: version_names, config: *hidden}
   - {name: version_read_by, config: *hidden}
+  - {name: version_rejects, config: *hidden}
   - {name: version_relation, config: *hidden}
+  - {name: version_sizes_sql, config: *hidden}
+  - {name: version_view_sql, config: *hidden}
   - {name: versioned_rows_sql, config: *hidden}
-  - {name: versions_to_compare, config: *hidden}
+  - {name: versions_to_read, config: *hidden}
+  - {name: view_code, config: *hidden}
   - {name: view_definition, config: *hidden}
   - {name: view_origin, config: *hidden}
   - {name: viewed_relation, config: *hidden}
+  - {name: void_sql, config: *hidden}
+  - {name: volume_outlier, config: *hidden}
   - {name: volume_problem, config: *hidden}
+  - {name: volume_tests_by_node, config: *hidden}
   - {name: waits_for_tests, config: *hidden}
+  - {name: wal_positions, config: *hidden}
   - {name: wal_sequence_sql, config: *hidden}
   - {name: wanted_tables, config: *hidden}
   - {name: warn, config: *hidden}
   - {name: warn_of_absent_columns, config: *hidden}
-  - {name: warn_of_files, config: *hidden}
+  - {name: warn_of_early_rename, config: *hidden}
+  - {name: warn_of_extra_fields, config: *hidden}
   - {name: warn_of_future_rows, config: *hidden}
+  - {name: warn_of_lost_changes, config: *hidden}
+  - {name: warn_of_lost_files, config: *hidden}
+  - {name: warn_of_missing_fields, config: *hidden}
+  - {name: warn_of_mixed_tables, config: *hidden}
   - {name: warn_of_moved_versions, config: *hidden}
+  - {name: warn_of_null_words, config: *hidden}
+  - {name: warn_of_partitions, config: *hidden}
   - {name: warn_of_unread_extracts, config: *hidden}
   - {name: warn_of_unreplayed_rows, config: *hidden}
-  - {name: warn_of_unused_max_shrink, config: *hidden}
   - {name: warn_of_unused_predicates, config: *hidden}
-  - {name: whole_batch, config: *hidden}
+  - {name: was_row_written, config: *hidden}
+  - {name: was_tested, config: *hidden}
   - {name: whole_extracts, config: *hidden}
+  - {name: whole_row_events_sql, config: *hidden}
   - {name: whole_row_versions, config: *hidden}
+  - {name: whole_table_sql, config: *hidden}
+  - {name: why_key_is_stale, config: *hidden}
   - {name: widened_to_table_sql, config: *hidden}
+  - {name: wider_types, config: *hidden}
   - {name: window_marks, config: *hidden}
   - {name: window_sql, config: *hidden}
+  - {name: window_start_sql, config: *hidden}
   - {name: window_values, config: *hidden}
   - {name: windowed_model_sql, config: *hidden}
-  - {name: winners_sql, config: *hidden}
   - {name: with_absent_values_sql, config: *hidden}
+  - {name: with_bad_lines, config: *hidden}
   - {name: with_called_macros, config: *hidden}
-  - {name: with_candidate, config: *hidden}
   - {name: with_change_feed, config: *hidden}
+  - {name: with_collations, config: *hidden}
+  - {name: with_copies_sql, config: *hidden}
+  - {name: with_count, config: *hidden}
   - {name: with_dated_versions, config: *hidden}
-  - {name: with_former_names, config: *hidden}
-  - {name: with_kept_values, config: *hidden}
+  - {name: with_ended_feed, config: *hidden}
+  - {name: with_facts, config: *hidden}
+  - {name: with_feed_ids, config: *hidden}
+  - {name: with_file_model, config: *hidden}
+  - {name: with_kept_values_sql, config: *hidden}
+  - {name: with_live_count, config: *hidden}
+  - {name: with_macro_refs_redirected, config: *hidden}
   - {name: with_markers_sql, config: *hidden}
+  - {name: with_merged_column, config: *hidden}
   - {name: with_merged_columns, config: *hidden}
-  - {name: with_outdated, config: *hidden}
+  - {name: with_message_names, config: *hidden}
+  - {name: with_new_table, config: *hidden}
+  - {name: with_planned_table, config: *hidden}
   - {name: with_present_names_sql, config: *hidden}
   - {name: with_renamed_columns, config: *hidden}
+  - {name: with_roles, config: *hidden}
+  - {name: with_stored_table, config: *hidden}
   - {name: with_touched_partitions, config: *hidden}
-  - {name: with_truncates, config: *hidden}
   - {name: within_span_sql, config: *hidden}
   - {name: without_basis, config: *hidden}
+  - {name: without_caches, config: *hidden}
   - {name: without_expired_events, config: *hidden}
-  - {name: without_former_names, config: *hidden}
   - {name: without_identity, config: *hidden}
   - {name: without_jinja, config: *hidden}
-  - {name: without_qualify_sql, config: *hidden}
+  - {name: without_keys, config: *hidden}
+  - {name: without_markers_sql, config: *hidden}
+  - {name: without_placeholder, config: *hidden}
   - {name: without_relations, config: *hidden}
+  - {name: without_semicolon, config: *hidden}
+  - {name: without_trailing_zeros_sql, config: *hidden}
+  - {name: without_trial_filter, config: *hidden}
   - {name: without_truncates, config: *hidden}
-  - {name: witnesses, config: *hidden}
+  - {name: without_withdrawn_tombstones, config: *hidden}
+  - {name: won_tie_sql, config: *hidden}
   - {name: work_due, config: *hidden}
   - {name: writable_views, config: *hidden}
+  - {name: write_ahead, config: *hidden}
   - {name: write_docs, config: *hidden}
+  - {name: write_phases, config: *hidden}
+  - {name: write_step, config: *hidden}
+  - {name: write_success_file, config: *hidden}
   - {name: writer_of, config: *hidden}
+  - {name: writes_one_by_one, config: *hidden}
+  - {name: written_ids, config: *hidden}
+  - {name: written_settings, config: *hidden}
   - {name: written_since_sql, config: *hidden}
   - {name: written_table, config: *hidden}
-  - {name: yield_column, config: *hidden}
-  - {name: yield_debezium_columns, config: *hidden}

@@ -16,8 +16,8 @@ DIALECT = """
     {% set own = dbt_ingest.duckdb__ingest_engine() %}
     {% do return(dict(
         dbt_ingest.default__ingest_engine(), adapter='duckdb', transactions=false, qualify=true,
-        checksums=true, distributed=true, upper_case=true, text_type='VARCHAR', double_type='DOUBLE',
-        empty_file=own.empty_file, relation_listing=own.relation_listing
+        checksums=true, distributed=true, upper_case=true, text_type='VARCHAR',
+        double_type='DOUBLE', empty_file=own.empty_file, relation_listing=own.relation_listing
     )) %}
 {% endmacro %}
 

@@ -13,9 +13,9 @@ MAY_CALL = {
     "support": BASE,
     "sql": BASE,
     "engines/default": BASE | {"store"},
-    "store": BASE | {"load", "api"},
-    "sources": BASE | {"load", "store", "api"},
-    "strategies": BASE | {"load", "store", "sources", "api"},
+    "store": BASE | {"load", "schema", "api"},
+    "sources": BASE | {"load", "schema", "store", "api"},
+    "strategies": BASE | {"load", "schema", "recovery", "erasure", "store", "sources", "api"},
 }
 PARENT_ENGINES = {"engines/databricks": {"engines/spark"}}
 

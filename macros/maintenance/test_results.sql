@@ -13,9 +13,3 @@
     {% endif %}
     {% do return(dbt_ingest.problem_sql(problem)) %}
 {% endmacro %}
-
-
-{# Whether a test node is this package's generic test of that name. #}
-{% macro is_own_test(test, name) %}
-    {% do return(('macro.dbt_ingest.test_' ~ name) in test.depends_on.macros) %}
-{% endmacro %}

@@ -100,10 +100,3 @@
         from {{ dbt_ingest.rows_of(table) }} as __stored
     )
 {%- endmacro %}
-
-
-{% macro planned_rows_sql(relation, schema) -%}
-    {% set managed = schema.managed or [] -%}
-    select {{ dbt_ingest.aligned_sql(schema.readable + managed, schema.columns + managed) }}
-    from {{ dbt_ingest.all_rows(relation) }}
-{%- endmacro %}

@@ -156,6 +156,19 @@
 {% endmacro %}
 
 
+{# The rows that the running test's `where` leaves, as dbt's get_where_subquery gives them. #}
+{% macro candidate_where_subquery(relation) %}
+    {% set condition = dbt_ingest.node_memory().test.node.config.get('where') %}
+    {% if not condition %}
+        {% do return(relation) %}
+    {% endif %}
+    {% set rows -%}
+        (select * from {{ relation }} where {{ condition }}) dbt_subquery
+    {%- endset %}
+    {% do return(rows) %}
+{% endmacro %}
+
+
 {# On dbt 2 a `ref` inside a test's macro has named the running model itself, and must name its `candidate`. #}
 {% macro with_macro_refs_redirected(sql, candidate) %}
     {% if not dbt_ingest.is_dbt2() %}

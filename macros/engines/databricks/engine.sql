@@ -69,6 +69,6 @@
 
 
 {# Spark's readers need temporary views on paths and input_file_name(), which Unity Catalog does not allow. #}
-{% macro databricks__ingest_listed_files_sql(spec) %}
-    {% do dbt_ingest.default__ingest_listed_files_sql(spec) %}
+{% macro databricks__ingest_listed_files_sql(reader) %}
+    {% do dbt_ingest.default__ingest_listed_files_sql(reader) %}
 {% endmacro %}

@@ -135,3 +135,10 @@
         {% do dbt_ingest.replace_side_table(relation, rows) %}
     {% endif %}
 {% endmacro %}
+
+
+{% macro planned_rows_sql(relation, schema) -%}
+    {% set managed = schema.managed or [] -%}
+    select {{ dbt_ingest.aligned_sql(schema.readable + managed, schema.columns + managed) }}
+    from {{ dbt_ingest.all_rows(relation) }}
+{%- endmacro %}

@@ -20,7 +20,7 @@
     {% if steps and job.dry_run %}
         {% do dbt_ingest.report_compaction(name, 'would ' ~ work ~ ' (' ~ before ~ ')') %}
     {% elif steps %}
-        {% do dbt_ingest.run_compaction_steps(table, steps) %}
+        {% do dbt_ingest.run_compaction_steps(steps) %}
         {% set after = dbt_ingest.health_text(dbt_ingest.table_health(name, table, job)) %}
         {% do adapter.commit() %}
         {% do dbt_ingest.report_compaction(name, before ~ ' -> ' ~ after ~ ' (' ~ work ~ ')') %}
@@ -52,7 +52,7 @@
 
 
 {# These change no row, and an engine may refuse them in a transaction that does, as `commit_writes` would. #}
-{% macro run_compaction_steps(table, steps) %}
+{% macro run_compaction_steps(steps) %}
     {% for step in steps %}
         {% if step.outside_transaction %}
             {% for statement in step.statements %}
@@ -80,7 +80,7 @@
     {% set seconds = dbt_ingest.duration_seconds(job.snapshot_retention) %}
     {% for place in places.values() %}
         {% if not job.dry_run %}
-            {% do dbt_ingest.run_compaction_steps(place.table, dbt_ingest.expiry_steps(place.table, seconds)) %}
+            {% do dbt_ingest.run_compaction_steps(dbt_ingest.expiry_steps(place.table, seconds)) %}
         {% endif %}
         {% set what = 'any snapshots and unused files older than ' ~ job.snapshot_retention %}
         {% do dbt_ingest.report_removal(job, place.name, what) %}

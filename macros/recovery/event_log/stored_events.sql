@@ -1,3 +1,13 @@
+{# The `event_log_table`, with the events that this load goes on from. #}
+{% macro open_event_log(plan, batch) %}
+    {% set log = dbt_ingest.event_log_table(plan) %}
+    {% if dbt_ingest.log_goes_on(plan, log) %}
+        {% do return(log) %}
+    {% endif %}
+    {% do return(dict(log, **dbt_ingest.stored_events(plan, batch, log))) %}
+{% endmacro %}
+
+
 {# The `known` events where the log is new, of another shape, or a clone's; and whether it must be written `anew`. #}
 {% macro stored_events(plan, batch, log) %}
     {% set facts = plan.facts %}

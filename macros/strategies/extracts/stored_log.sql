@@ -1,3 +1,13 @@
+{# The `extract_log_table`, with the events that this load goes on from. #}
+{% macro open_extract_log(plan, batch) %}
+    {% set log = dbt_ingest.extract_log_table(plan) %}
+    {% if log.alive and plan.routine %}
+        {% do return(log) %}
+    {% endif %}
+    {% do return(dict(log, **dbt_ingest.stored_extracts(plan, batch, log))) %}
+{% endmacro %}
+
+
 {# The log's `known` events and whether it is written `anew`, where it may be new, of another shape, or a clone's. #}
 {% macro stored_extracts(plan, batch, log) %}
     {% set empty = {'known': dbt_ingest.no_rows_sql(log.columns), 'anew': true} %}

@@ -43,9 +43,11 @@ def test_the_rows_of_a_table_or_an_incremental_are_adopted_and_a_view_is_replace
 
 @same_on_spark
 def test_switching_among_ours_keeps_the_rows_and_no_versions(project):
-    found = switch(project, [*itertools.permutations(trio.NAMES, 2), ("snap", "table")])
+    # A switch to a full_load stops over the purged row, which cases/discards.yml tests.
+    pairs = [pair for pair in itertools.permutations(trio.NAMES, 2) if pair[1] != "snap"]
+    found = switch(project, [*pairs, ("snap", "table")])
     assert found == {
-        (old, new): [2, 3, 4] if new in ("snap", "table") else [1, 2, 3, 4] for old, new in found
+        (old, new): [2, 3, 4] if new == "table" else [1, 2, 3, 4] for old, new in found
     }
     versions = ("snap_to_inc__v", "snap_to_cdc__v")
     assert [name for name in project.relations() if name.startswith(versions)] == []

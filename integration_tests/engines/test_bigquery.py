@@ -174,6 +174,22 @@ def test_a_contract_holds_and_so_does_a_constraint_added_later(project):
     assert "`v not null` fails" in project.run("run", "--select", "m", ok=False)["m"].message
 
 
+def test_a_first_contract_is_checked_against_the_stored_rows(project):
+    source = project.create_source("src", "id int, v varchar, n int", [(1, None, 1)])
+    project.model("m", "select * from {src}", **trio.config("inc"))
+    project.run("run", "--select", "m")
+    project.sql(f"delete from {source}")
+
+    columns = [
+        {"name": "id", "data_type": "int64"},
+        {"name": "v", "data_type": "string", "constraints": [{"type": "not_null"}]},
+        {"name": "n", "data_type": "int64"},
+    ]
+    project.write("models/_m.yml", {"models": [{"name": "m", "columns": columns}]})
+    project.model("m", "select * from {src}", **trio.config("inc", contract={"enforced": True}))
+    assert "`v not null` fails" in project.run("run", "--select", "m", ok=False)["m"].message
+
+
 def test_an_event_log_is_clustered_by_the_key(project):
     project.create_source("src", trio.COLUMNS, [(1, "a", 1, "I"), (1, None, 2, "U")])
     config = trio.config("cdc", cluster_by="id", meta={"ignore_null_updates": True})

@@ -143,6 +143,9 @@ def test_the_scratch_tables_of_a_killed_load_are_dropped(project):
     statements = "\n".join(project.run("run", "-s", "inc")["inc"].statements)
     left = re.search(r"_ingest_scratch_[0-9a-f]+_", statements)[0] + "killed_batch"
     project.sql(f"create table {project.relation(left)} as select 1 as id")
+    # They may as well be those of a running load, which a dry run must not stop.
+    operate(project, "erase", model="inc", match={"id": 1}, dry_run=True)
+    assert left in project.relations()
     project.run("run", "-s", "inc")
     assert set(project.relations()) == {"inc", "_ingest_ledger"}
 

@@ -149,6 +149,6 @@ def test_message_values(project, chance):
     sent, expected = zip(*(some_message(chance, number) for number in range(300)), strict=True)
     messages.Landing(project).add("feed", sent)
     project.model("m", messages.reader("debezium_changes", "feed", columns=columns, key=["id"]))
-    sql = messages.compiled(project)["m"]
+    sql = project.compiled()["m"]
     found = messages.select(project, sql, columns | {"_error": "text"}, "order by arrival")
     assert found == list(expected)

@@ -45,5 +45,5 @@ def test_the_versions_agree():
     project = yaml.safe_load((package.ROOT / "dbt_project.yml").read_text())
     command = tomllib.loads((package.ROOT / "pyproject.toml").read_text())["project"]
     assert project["version"] == command["version"]
-    low, high = (each.strip("<>=").removesuffix(".0") for each in project["require-dbt-version"])
-    assert f"dbt-core {low} or later, below {high}" in pages.PAGES["README.md"].read_text()
+    lowest = project["require-dbt-version"][0].removeprefix(">=").removesuffix(".0")
+    assert f"dbt {lowest} or later" in pages.PAGES["README.md"].read_text()

@@ -108,5 +108,6 @@
     {% if not reading %}
         {% do return({'count': count, 'counter': none}) %}
     {% endif %}
-    {% do return({'count': count, 'counter': [reading[0], reading[1] - count]}) %}
+    {% set table_identity, net_inserts = reading %}
+    {% do return({'count': count, 'counter': [table_identity, net_inserts - count]}) %}
 {% endmacro %}

@@ -99,7 +99,7 @@
 {% endmacro %}
 
 
-{# Whether the table is built from a source that may read otherwise than when its events were stored. #}
+{# A refresh, or the load after a lost table, reads stored events again. Their values may have changed since. #}
 {% macro reads_anew(plan) %}
     {% do return(plan.spec.refresh or plan.facts.prior.table_lost is true) %}
 {% endmacro %}

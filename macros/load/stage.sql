@@ -2,8 +2,9 @@
     Evaluates the model once into a scratch table, and counts it. values/batch.sql lists what the batch holds.
 
     `judge_early` lets a strategy share that call. It is a macro that gets the plan and an ordinary batch, which is
-    what most are. It queues its own scratch tables, and returns tallies of them by name, or none. If the real batch
-    turns out ordinary, their `judgement` is its `judged`. Otherwise the strategy judges it again.
+    what most are. It queues its own scratch tables, and returns tallies of them by name, or none. Their counts
+    become the batch's `judged`, unless it has truncates, partial updates, or a NULL in a key or the watermark. The
+    strategy then judges it again.
 #}
 {% macro stage(plan, judge_early=none) %}
     {% set routine = plan.routine and not plan.spec.settings.detect_deletes %}

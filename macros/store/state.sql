@@ -64,7 +64,10 @@
 {% endmacro %}
 
 
-{# The state of a ledger entry, in today's form. This is the only place that knows older forms. #}
+{#
+    The state of a ledger entry, in today's form. What an older release left in a table, or what only the model can
+    renew, is mended by the step that reads it.
+#}
 {% macro read_state(text) %}
     {% set state = fromjson(text or '{}') %}
 
@@ -88,7 +91,7 @@
 
     {# It also fingerprinted the layout in a way that depended on dbt's version. The next load checks it anew. #}
     {% if state.get('layout') and not state.layout.startswith('2:') %}
-        {% do state.update({'layout': none}) %}
+        {% do state.pop('layout') %}
     {% endif %}
     {% do return(dbt_ingest.without_keys(state, ['added_columns', 'last_load'])) %}
 {% endmacro %}

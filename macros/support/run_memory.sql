@@ -17,3 +17,12 @@
     {% endif %}
     {% do return(dbt_ingest.run_memory(model.unique_id)) %}
 {% endmacro %}
+
+
+{# The config of the running model. An operation has none. #}
+{% macro running_config() %}
+    {% if model is not defined %}
+        {% do return({}) %}
+    {% endif %}
+    {% do return(model.config or {}) %}
+{% endmacro %}

@@ -12,7 +12,7 @@
 
 {# The stored rows are checked when a constraint is new, and each batch from then on. #}
 {% macro bigquery__ingest_complete_table(plan, relation) %}
-    {% if plan.spec.contract and plan.facts.prior.layout %}
+    {% if plan.spec.contract and 'identity' in plan.facts.prior %}
         {% do dbt_ingest.bigquery__ingest_check_constraints(plan, 'select * from ' ~ dbt_ingest.all_rows(relation)) %}
     {% endif %}
 {% endmacro %}

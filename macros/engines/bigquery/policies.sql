@@ -27,7 +27,7 @@
 
 {# The tags that persist_docs sets from the model's YAML. #}
 {% macro bigquery_configured_tags() %}
-    {% set persist_docs = (model.config or {}).get('persist_docs') or {} %}
+    {% set persist_docs = dbt_ingest.running_config().get('persist_docs') or {} %}
     {% set tags = {} %}
     {% if persist_docs.get('columns') %}
         {% for path, column in model.columns.items() if column.get('policy_tags') %}

@@ -4,7 +4,8 @@
 #}
 {% macro bigquery__ingest_create_scratch(spec, name, sql) %}
     {% set scratch = dbt_ingest.bigquery_scratch(spec.target, name) %}
-    {% set protections = dbt_ingest.bigquery_with_configured_tags(dbt_ingest.node_memory().get('protections')) %}
+    {% set surveyed = dbt_ingest.run_memory('protections').get(spec.target | string) %}
+    {% set protections = dbt_ingest.bigquery_with_configured_tags(surveyed) %}
     {% if protections.values() | select | list %}
         {% set no_rows -%}
             select * from {{ dbt_ingest.bracketed(sql) }} limit 0

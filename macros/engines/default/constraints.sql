@@ -4,7 +4,7 @@
 {% endmacro %}
 
 {% macro default__ingest_complete_table(plan, relation) %}
-    {% if plan.spec.contract and plan.facts.prior.layout and dbt_ingest.contract_constraints() %}
+    {% if plan.spec.contract and 'layout' in plan.facts.prior and dbt_ingest.contract_constraints() %}
         {% set message -%}
             its contract or its indexes have changed, and this dialect applies constraints only to a new table.
             Run with --full-refresh.

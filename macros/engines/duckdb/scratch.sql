@@ -64,7 +64,7 @@
 
 {# The name of a scratch table beside the model. Those of a killed load go before the first is made. #}
 {% macro duckdb_remote_scratch(spec, name) %}
-    {% if not spec.scratch %}
+    {% if spec.clears_scratch and not spec.scratch %}
         {% do dbt_ingest.duckdb_sweep_remote_scratch(spec.target, '') %}
     {% endif %}
     {% set identifier = dbt_ingest.scratch_prefix(spec.target) ~ name ~ '_' ~ dbt_ingest.run_tag() %}

@@ -92,7 +92,7 @@
 
 
 {% macro snowflake_configures_protection() %}
-    {% set configured = model.config or {} %}
+    {% set configured = dbt_ingest.running_config() %}
     {% do return(configured.get('row_access_policy') or configured.get('table_tag')) %}
 {% endmacro %}
 

@@ -3,7 +3,7 @@
     A load first drops those of any other: it cleans up after a killed load, and stops a live one.
 #}
 {% macro spark__ingest_create_scratch(spec, name, sql) %}
-    {% if not spec.scratch %}
+    {% if spec.clears_scratch and not spec.scratch %}
         {% do dbt_ingest.spark_sweep_scratch(spec.target, '*') %}
     {% endif %}
     {% set identifier = dbt_ingest.scratch_prefix(spec.target) ~ name ~ '_' ~ dbt_ingest.run_tag() %}

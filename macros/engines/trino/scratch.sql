@@ -3,7 +3,7 @@
     its survey found: that cleans up after a killed load, and stops a live one.
 #}
 {% macro trino__ingest_create_scratch(spec, name, sql) %}
-    {% do dbt_ingest.trino_drop_left_scratch(spec.target) %}
+    {% do dbt_ingest.trino_drop_left_scratch(spec) %}
     {% set scratch = dbt_ingest.table_beside(spec.target, dbt_ingest.trino_run_prefix(spec.target) ~ name) %}
     {% do dbt_ingest.run_sql(dbt_ingest.create_as_sql('table', scratch, sql)) %}
     {% do return(scratch | string) %}
@@ -13,7 +13,7 @@
 {# After a failure there is no load, only its target, and so no list of what it made. #}
 {% macro trino__ingest_drop_scratch(spec) %}
     {% if spec.name %}
-        {% do dbt_ingest.trino_drop_left_scratch(spec.target) %}
+        {% do dbt_ingest.trino_drop_left_scratch(spec) %}
     {% else %}
         {% set names = dbt_ingest.trino__ingest_table_names(spec.target, dbt_ingest.trino_run_prefix(spec.target)) %}
         {% do dbt_ingest.trino_drop_tables(spec.target, names) %}
@@ -29,8 +29,10 @@
 {%- endmacro %}
 
 
-{% macro trino_drop_left_scratch(target) %}
-    {% do dbt_ingest.trino_drop_tables(target, dbt_ingest.node_memory().pop('left scratch', [])) %}
+{% macro trino_drop_left_scratch(spec) %}
+    {% if spec.clears_scratch %}
+        {% do dbt_ingest.trino_drop_tables(spec.target, dbt_ingest.node_memory().pop('left scratch', [])) %}
+    {% endif %}
 {% endmacro %}
 
 

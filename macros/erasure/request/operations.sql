@@ -23,7 +23,9 @@
     {% set results = [] %}
     {% set matched = [] %}
     {% for node in nodes if node.unique_id not in obstacles %}
-        {% set subject = dbt_ingest.read_subject(dbt_ingest.operation_spec(node), node, listings) %}
+        {# A load that was killed may have left the people's rows in its batch. #}
+        {% set spec = dict(dbt_ingest.operation_spec(node), clears_scratch=not dry_run) %}
+        {% set subject = dbt_ingest.read_subject(spec, node, listings) %}
         {% set fits = dbt_ingest.fit_matches(subject, groups) %}
         {% set usable = fits | selectattr('rows') | list %}
         {% if usable %}

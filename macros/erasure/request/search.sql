@@ -9,10 +9,6 @@
     statistics    the tables whose samples stay with the engine
 #}
 {% macro erase_from(subject, fits, dry_run) %}
-    {% if not dry_run %}
-        {# A load that was killed may have left its batch. Without a name, the engine looks for such tables. #}
-        {% do dbt_ingest.drop_scratch(dict(subject.spec, name=none)) %}
-    {% endif %}
     {% set stored = dbt_ingest.open_erasures(subject.erased_table) %}
     {# Of an erasure that was cut short only hashes are left, so to go on with it every row must be hashed. #}
     {% set is_resumed = subject.erased_table and subject.cursor.state.erasing %}

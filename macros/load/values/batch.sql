@@ -46,7 +46,7 @@
     wanted            the (columns, rows) pairs that were read in addition to the window
     touched           replace_by: the partitions that have a new row
     partition         replace_by: their column
-    rows              extracts: a FROM item of the whole extracts
+    rows              a FROM item of the rows that are judged early, or under snapshot_by of the whole extracts
     count             publish: the size of the candidate
     live_count        publish: the size of the version that it is to replace
 #}

@@ -19,6 +19,7 @@
     skipped           a trial must leave the model as it is, and so ran no pre-hook
     copied_from       the origin of a clone that became a table for the pre-hooks' sake, or none
     scratch           the scratch tables made so far; any step may add to this list
+    clears_scratch    it may drop the scratch tables of other runs, which stops a load that is still running
     overridden        the guards that ingest_force has overridden so far; any step may add to this list
 #}
 {% macro new_spec(values) %}
@@ -41,6 +42,7 @@
         'skipped': false,
         'copied_from': none,
         'scratch': [],
+        'clears_scratch': false,
         'overridden': []
     } %}
     {% do return(dict(defaults, **values)) %}

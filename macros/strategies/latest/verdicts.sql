@@ -79,12 +79,12 @@
         {{ dbt_ingest.repeated_keys_sql(key, 'events as __source') }}
     ),
 
-    rivals as (
+    duplicates as (
         select * from events as __source where {{ is_repeated }}
     ),
 
     winners as (
-        {{ dbt_ingest.first_rows_sql(columns, 'rivals as __source', key_terms, rules.order) }}
+        {{ dbt_ingest.first_rows_sql(columns, 'duplicates as __source', key_terms, rules.order) }}
     ),
 
     latest as (
@@ -108,7 +108,7 @@
         (
             select {{ dbt_ingest.columns_sql(key, '__source') }}
             from winners as __source
-            inner join rivals as other on {{ dbt_ingest.match_sql(key, '__source', 'other') }}
+            inner join duplicates as other on {{ dbt_ingest.match_sql(key, '__source', 'other') }}
             where case when {{ rules.ties }} then true else false end
         ) as __tying
     {%- endset -%}

@@ -145,7 +145,7 @@ def test_null_safe_joins_hash_at_a_million_rows(project):
     plan = []
     with closing(project.database.connect()) as connection, connection.cursor() as cursor:
         cursor.execute("begin")
-        for statement in project.run(ok=False)["m"].statements:
+        for statement in project.run(ok=False)["m"].single_statements:
             if re.search("create temporary table __ingest_(batch|verdicts)|merge into", statement):
                 cursor.execute(f"explain analyze {statement}")
                 plan += [line for (line,) in cursor.fetchall()]

@@ -99,7 +99,7 @@ def test_many_touched_partitions_are_joined_once(project):
     plan = []
     with closing(project.database.connect()) as connection, connection.cursor() as cursor:
         cursor.execute("begin")
-        for statement in project.run(ok=False)["m"].statements:
+        for statement in project.run(ok=False)["m"].single_statements:
             if "create temporary table __ingest_" in statement and "shape" not in statement:
                 cursor.execute(f"explain analyze {statement}")
                 plan += [line for (line,) in cursor.fetchall()]

@@ -29,6 +29,11 @@ class Transcript:
         """What the user's terminal shows, warnings and errors included."""
         return "\n".join(self.logs)
 
+    @property
+    def single_statements(self) -> list[str]:
+        """`statements`, with each script taken apart."""
+        return [part for call in self.statements for part in call.split("\n;\n")]
+
     def warned(self, text: str) -> bool:
         return any(text in warning for warning in self.warnings)
 

@@ -9,4 +9,4 @@ from harness.project import Project
 
 def operate(project: Project, operation: str, *, ok: bool = True, **args: Any) -> Invocation:
     name = f"dbt_ingest.{operation}"
-    return project.run("run-operation", name, "--args", json.dumps(args), ok=ok)
+    return project.run("run-operation", name, "--args", json.dumps(args, ensure_ascii=False), ok=ok)

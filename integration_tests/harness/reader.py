@@ -107,5 +107,5 @@ def _text(value) -> str:
 
 
 def _words(text: str) -> str:
-    """dbt indents and pads what it prints."""
-    return " ".join(text.split())
+    """dbt indents and pads what it prints, and each version rules a table in its own way."""
+    return " ".join(re.sub(r"[|\u2500-\u257f]|(?<= )-{3,}(?= )", " ", text).split())

@@ -143,7 +143,6 @@ macros:
   - {name: bigquery_grant_versions, config: *hidden}
   - {name: bigquery_guard_defaults, config: *hidden}
   - {name: bigquery_keep_layout, config: *hidden}
-  - {name: bigquery_model_config, config: *hidden}
   - {name: bigquery_model_protections, config: *hidden}
   - {name: bigquery_own_options, config: *hidden}
   - {name: bigquery_prepare_protected_load, config: *hidden}
@@ -1068,6 +1067,7 @@ macros:
   - {name: is_extract_log, config: *hidden}
   - {name: is_feed_side, config: *hidden}
   - {name: is_filled_text, config: *hidden}
+  - {name: is_first_sql, config: *hidden}
   - {name: is_history_side, config: *hidden}
   - {name: is_indirect_input, config: *hidden}
   - {name: is_ingest_node, config: *hidden}
@@ -1882,6 +1882,7 @@ macros:
   - {name: run_step, config: *hidden}
   - {name: run_tag, config: *hidden}
   - {name: run_together, config: *hidden}
+  - {name: running_config, config: *hidden}
   - {name: salted_sql, config: *hidden}
   - {name: same_columns, config: *hidden}
   - {name: same_file_sql, config: *hidden}
@@ -2037,7 +2038,6 @@ macros:
   - {name: sortable_element_sql, config: *hidden}
   - {name: source_from_relation, config: *hidden}
   - {name: source_has_all_extracts, config: *hidden}
-  - {name: source_ids, config: *hidden}
   - {name: source_people, config: *hidden}
   - {name: source_rows_sql, config: *hidden}
   - {name: source_side, config: *hidden}

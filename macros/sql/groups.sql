@@ -9,8 +9,9 @@
     {% set engine = dbt_ingest.engine() -%}
     {% set group = group_terms | join(', ') -%}
     {% if engine.qualify -%}
+        {% set position %}row_number() over (partition by {{ group }} order by {{ order_sql }}){% endset -%}
         select {{ select_list }} from {{ from_sql }}
-        qualify row_number() over (partition by {{ group }} order by {{ order_sql }}) = 1
+        qualify {{ dbt_ingest.is_first_sql(position, group_terms | length) }}
     {%- elif engine.distinct_on -%}
         select * from (
             select distinct on ({{ group }}) {{ select_list }} from {{ from_sql }} order by {{ group }}, {{ order_sql }}
@@ -52,5 +53,18 @@
             select {{ columns }}, count(*) over (partition by {{ terms }}) as __ingest_copies from {{ from_sql }}
         ) as __copies
         where __ingest_copies > 1
+    {%- endif %}
+{%- endmacro %}
+
+
+{#
+    Whether a row's `position` in its group is the first. DuckDB 1.5.1 rewrites that filter as an aggregate, and may
+    then swap the values of the columns that make the group. It leaves a CASE alone.
+#}
+{% macro is_first_sql(position, group_width) -%}
+    {% if group_width > 1 and dbt_ingest.engine().adapter == 'duckdb' -%}
+        case when {{ position }} = 1 then true else false end
+    {%- else -%}
+        {{ position }} = 1
     {%- endif %}
 {%- endmacro %}

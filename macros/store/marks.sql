@@ -29,7 +29,7 @@
         from ({{ entries_sql }}) as entries
         where is_ready is not null
     ) as marks
-    where place = 1
+    where {{ dbt_ingest.is_first_sql('place', group_width=3) }}
 {%- endmacro %}
 
 

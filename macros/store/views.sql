@@ -51,7 +51,7 @@
         from ({{ entries_sql }}) as entries
         where status in ('started', 'committed', 'failed')
     ) as loads
-    where place = 1
+    where {{ dbt_ingest.is_first_sql('place', group_width=3) }}
 {%- endmacro %}
 
 

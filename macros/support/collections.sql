@@ -33,6 +33,9 @@
     {% set parts = [] %}
     {% if value is string or value.year is defined %}
         {% do return(value | string | length ~ ':' ~ value) %}
+    {% elif value is float %}
+        {# Only one of them writes a small or a large number with an exponent. #}
+        {% do return((value * 1000000000) | round | int ~ 'e-9') %}
     {% elif value is mapping %}
         {% for key, member in value.items() if member is not none %}
             {% do parts.append(dbt_ingest.canonical_text(key) ~ '=' ~ dbt_ingest.canonical_text(member)) %}

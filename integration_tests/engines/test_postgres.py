@@ -198,6 +198,8 @@ def test_of_two_processes_on_one_model_one_waits_and_nothing_is_doubled(project)
     project.model(
         "m", "select * from {src}", materialized="incremental_load", meta={"watermark": "id"}
     )
+    # dbt's own `create schema if not exists` fails if two processes send it at once.
+    project.sql("create schema if not exists analytics", native=True)
     dbt = [Path(sys.executable).parent / "dbt", "run", "--select", "m", "--profiles-dir", "."]
     backfill = ["--vars", "{ingest_backfill: {from: 0, to: 9}}", "--target-path", "other"]
     waiting = "select count(distinct pid) from pg_locks where not granted"

@@ -68,7 +68,8 @@ def test_an_idle_load_closes_what_a_new_policy_left_open(project, reader):
     assert ids(project, reader, "m") == [1]
     assert ids(project, reader, "m__events") is None
     assert not open_sides(project, reader)
-    assert len(load(project).statements) == len(plain.statements) + 1
+    # One call finds the open tables. A load that may have closed some writes its own entry.
+    assert len(load(project).statements) == len(plain.statements) + 2
 
     project.sql(f"grant select on all tables in schema analytics to {reader}", native=True)
     assert not open_sides(project, reader)

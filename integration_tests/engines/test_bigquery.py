@@ -50,7 +50,7 @@ def test_settings_hold_and_a_load_keeps_to_its_budget(project):
     assert held(project, "cdc") == [(1, "a2")]
     assert len(load.statements) <= 13
     (merge,) = [each for each in load.statements if "merge into" in each]
-    assert "__target.`id` between (1) and (2)" in merge
+    assert "__held.`id` between (1) and (2)" in merge
     assert "`n` >= (3)" in "".join(load.statements)
 
     idle = project.run("run", "--select", "cdc")["cdc"]

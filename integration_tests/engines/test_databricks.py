@@ -53,7 +53,7 @@ def test_a_table_has_the_adapters_settings_and_is_optimized(project):
 
     project.append("src", [(1, "a2", 3, "U"), (2, None, 4, "D"), (3, "c", 5, "I")])
     [merge] = said(project.run("run", "--select", "m"), "merge")
-    assert re.match(rf"merge into {table} .* __target.`id` between \(1\) and \(3\)", merge)
+    assert re.match(rf"merge into {table} .* __held.`id` between \(1\) and \(3\)", merge)
     assert project.rows("m", "id, v") == [(1, "a2"), (3, "c")]
     facts = detail(project, "m")
     assert (facts.clusteringColumns, facts.properties["note"]) == (["id", "n"], "it's")

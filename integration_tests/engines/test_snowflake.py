@@ -58,7 +58,7 @@ def test_a_load_keeps_to_the_budget_and_bounds_its_merge(project):
         assert changed[name].message.endswith("+1 ~1 -1")
         assert len(statements(changed[name])) <= 12 + 2  # `started`, and a last look for a rival
         (merge,) = [sql for sql in statements(changed[name]) if sql.startswith("merge")]
-        assert '__target."id" between (1) and (4)' in merge
+        assert '__held."id" between (1) and (4)' in merge
         assert idle[name].message.endswith("+0 ~0 -0")
         assert len(statements(idle[name])) <= 7
         assert project.rows(name, "id, v") == [(1, "a2"), (4, "d")]

@@ -55,24 +55,16 @@
 {%- endmacro %}
 
 
-{# The view ingest_loads. As dbt parses it, there is no graph yet. #}
+{# The view ingest_loads. #}
 {% macro all_loads_sql() %}
-    {% set nodes = [] %}
-    {% if execute %}
-        {% set nodes = dbt_ingest.ingest_nodes() %}
-    {% endif %}
-    {% do return(dbt_ingest.loads_sql(dbt_ingest.all_entries_sql(nodes))) %}
+    {% do return(dbt_ingest.loads_sql(dbt_ingest.all_entries_sql(dbt_ingest.ingest_nodes()))) %}
 {% endmacro %}
 
 
 {# The view ingest_readiness. Where the engine can list its relations, one that was dropped is not ready. #}
 {% macro readiness_sql() %}
     {%- set listing = dbt_ingest.relation_listing_sql() %}
-    {%- set nodes = [] %}
-    {%- if execute %}
-        {%- set nodes = dbt_ingest.built_nodes() %}
-    {%- endif %}
-    {%- set entries = dbt_ingest.all_entries_sql(nodes) -%}
+    {%- set entries = dbt_ingest.all_entries_sql(dbt_ingest.built_nodes()) -%}
     select
         dataset,
         partition_key,

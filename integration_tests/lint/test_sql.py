@@ -34,7 +34,7 @@ def files(*folders: str) -> list:
 @pytest.mark.parametrize("path", files("models", "integration_tests/models"))
 def test_model(path):
     # sqlfluff cannot call the package's macros; what they return is linted as executed SQL.
-    sql = re.sub(r"^\{\{ dbt_ingest\.\w+_sql\(\) \}\}$", "select 1", path.read_text(), flags=re.M)
+    sql = re.sub(r"\{\{ dbt_ingest\.\w+_sql\(\) \}\}", "select 1", path.read_text())
     assert violations(sql, ignore="templating") == []
 
 

@@ -2,6 +2,14 @@ import pytest
 
 from cli.process import TOKEN, Command, dbt_of
 from cli.scripted_dbt import ScriptedDbt
+from harness import package
+
+
+@pytest.fixture(scope="session")
+def released_command(tmp_path_factory):
+    """The variables under which `start` runs the command of the last release."""
+    folder = package.unpack_release(tmp_path_factory.mktemp("released"), ["src"])
+    return {"PYTHONPATH": str(folder / "src")}
 
 
 @pytest.fixture

@@ -1,4 +1,6 @@
+import gzip
 import hmac
+import json
 import socket
 import sqlite3
 from contextlib import closing
@@ -7,10 +9,14 @@ from pathlib import Path
 import pytest
 
 from cli.process import until
-from dbt_ingest.serving.identity import event_id
-from dbt_ingest.serving.queue import BATCH_LIMIT, Queue
+from dbt_ingest.serving.identity import identify
+from dbt_ingest.serving.queue import BATCH_LIMIT, Event, Queue
 
 SERVE = ("serve", "--port", "0", "--gather", "0")
+
+
+def event_id(*arguments, **options):
+    return identify(*arguments, **options).id
 
 
 def s3_notification(key="orders/a+b.csv", sequencer="0A"):
@@ -69,6 +75,69 @@ def test_a_queue_of_the_first_release_opens_whole(start, dbt, tmp_path):
     serve.logs("the run succeeded", 2)
     digest = event_id({}, {"id": "not plain"}, None)
     assert [call["vars"]["ingest_trigger_id"] for call in dbt.calls()] == ["running,queued", digest]
+
+
+def test_a_queue_of_the_last_release_goes_on(start, dbt, released_command):
+    old = start(*SERVE, **released_command)
+    keyed = ("/triggers/orders", {"rows": 1}, {"Idempotency-Key": "keyed"})
+    old.request(*keyed)
+    old.outcome("orders", "keyed")
+    dbt.hold.touch()
+    old.request("/triggers/orders", {"id": "running", "status": "placed"})
+    until(lambda: len(dbt.calls()) == 2)
+    old.request("/triggers/orders", {"event_id": "queued"})
+    old.kill()
+    dbt.hold.unlink()
+
+    new = start(*SERVE)
+    assert new.outcome("orders", "queued")["status"] == "succeeded"
+    assert new.request(*keyed)[0] == 200
+    assert new.request("/triggers/orders", {"event_id": "queued"})[0] == 200
+    status, later = new.request("/triggers/orders", {"id": "running", "status": "shipped"})
+    assert (status, new.outcome("orders", later["id"])["status"]) == (202, "succeeded")
+    runs = [call["vars"]["ingest_trigger_id"] for call in dbt.calls()]
+    assert runs == ["keyed", "running", "running,queued", later["id"]]
+
+
+def test_a_later_event_about_the_same_thing_starts_a_run(start, dbt):
+    serve, ids = start(*SERVE), []
+    for status in ("placed", "shipped"):
+        answer, event = serve.request("/triggers/orders", {"id": 17, "status": status})
+        assert (answer, serve.outcome("orders", event["id"])["status"]) == (202, "succeeded")
+        answer, again = serve.request("/triggers/orders", {"id": 17, "status": status})
+        assert (answer, again["id"]) == (200, event["id"])
+        ids.append(event["id"])
+    assert [call["vars"]["ingest_trigger_id"] for call in dbt.calls()] == ids
+    assert (ids[0], ids[1][:3]) == ("17", "17-")
+
+
+def test_an_event_is_still_known_when_the_first_of_its_id_is_forgotten(tmp_path):
+    queue = Queue(tmp_path / "queue", limit=10)
+    queue.receive("orders", Event("a" * 128, "placed"))
+    queue.claim(gather=0)
+    queue.succeed(None)
+    second, _ = queue.receive("orders", Event("a" * 128, "shipped"))
+    queue.forget(older_than=0)
+    assert queue.receive("orders", Event("a" * 128, "shipped")) == (second, False)
+    assert len(second) == 128
+
+
+def test_bodies_as_senders_pack_them(start, dbt):
+    serve = start("serve", "--port", "0", "--gather", "1h")
+
+    def send(body, kind="application/json", encoding="identity"):
+        headers = {"Content-Type": kind, "Content-Encoding": encoding}
+        return serve.request("/triggers/orders", body, headers)
+
+    assert send(b'{"id": 1}\n{"id": 2}\n', "application/x-ndjson")[0] == 202
+    assert send(gzip.compress(b'{"id": "zipped"}'), encoding="gzip")[1]["id"] == "zipped"
+    assert send(b'{"id": "zipped"}')[0] == 200
+    assert send(b"\x0b\x02\x80{}\x03", encoding="br")[0] == 202
+    assert send(json.dumps({"text": "x" * 2**20}))[0] == 202
+    assert send(b"{", "application/cloudevents+json; charset=utf-8")[0] == 400
+    assert send(gzip.compress(b"{}")[:-5], encoding="gzip")[0] == 400
+    assert send(gzip.compress(b" " * 3_000_000), encoding="gzip")[0] == 413
+    assert serve.request("/health")[1]["pending"] == 4
 
 
 def test_a_request_supplies_nothing_but_an_id(start, dbt, tmp_path):

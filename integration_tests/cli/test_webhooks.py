@@ -14,10 +14,11 @@ from contextlib import closing
 import pytest
 
 from cli.process import TOKEN, environment
-from cli.test_serve import s3_notification
+from cli.test_serve import event_id, s3_notification
 from dbt_ingest.serving.config import read_config
 from dbt_ingest.serving.envelopes import s3_objects
-from dbt_ingest.serving.identity import event_id
+from dbt_ingest.serving.identity import identify
+from dbt_ingest.serving.queue import Queue
 from harness import pages
 
 SERVE = ("serve", "--port", "0", "--gather", "1h")
@@ -141,10 +142,53 @@ def test_the_id_of_a_service(headers, content, fields, expected):
     assert event_id(headers, content, fields) == expected
 
 
+def cloud_event(source, **data):
+    return {"specversion": "1.0", "id": "1", "source": source, "type": "done", "data": data}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "fields", "is_repeat"),
+    [
+        ({"event_id": 1, "n": 1}, {"event_id": 1, "n": 2}, None, False),
+        (cloud_event("/a"), cloud_event("/b"), None, False),
+        (cloud_event("/a", n=1), cloud_event("/a", n=2), None, False),
+        (cloud_event("/a"), cloud_event("/a"), None, True),
+        (grid("a", n=1)[0], grid("a", n=2)[0], None, False),
+        (grid("a", "b", n=1), grid("a", "b", n=2), None, False),
+        (sns("one"), sns("two"), None, False),
+        (pub_sub(1), pub_sub(1) | {"deliveryAttempt": 2}, None, True),
+        ({"id": 1, "n": 1}, {"id": 1, "n": 2}, ["id"], True),
+        ({"id": 1, "n": 1}, {"id": 1, "n": 2}, ["id", "n"], False),
+        (sns({"id": 1}, "m-1"), sns({"id": 1}, "m-2"), ["id"], True),
+        ({"id": 1}, {"id": 1}, [], False),
+    ],
+)
+def test_which_bodies_are_repeats(tmp_path, first, second, fields, is_repeat):
+    queue = Queue(tmp_path / "queue", limit=10)
+    news = [queue.receive("t", identify({}, body, fields))[1] for body in (first, second)]
+    assert news == [True, not is_repeat]
+
+
+def test_a_header_makes_a_repeat_of_any_body_from_the_same_source(tmp_path):
+    queue = Queue(tmp_path / "queue", limit=10)
+    requests = [
+        ({}, {"id": "1"}),
+        ({"ce-id": "1", "ce-source": "/a"}, {"n": 1}),
+        ({"ce-id": "1", "ce-source": "/b"}, {"n": 1}),
+        ({"ce-id": "1", "ce-source": "/b"}, {"n": 2}),
+    ]
+    news = [queue.receive("t", identify(*request, None))[1] for request in requests]
+    assert news == [True, True, True, False]
+
+
 def test_the_objects_of_an_event():
     detail = {"bucket": {"name": "landing"}, "object": {"key": "a.csv"}}
     bridged = {"id": "e", "detail-type": "Object Created", "source": "aws.s3", "detail": detail}
     assert s3_objects(bridged) == ["landing/a.csv"]
+    detail["object"]["key"] = "a+b.csv"
+    assert s3_objects(bridged) == ["landing/a b.csv", "landing/a+b.csv"]
+    trail = {"requestParameters": {"bucketName": "landing", "key": "a+b.csv"}}
+    assert s3_objects(bridged | {"detail": trail}) == ["landing/a+b.csv"]
     assert event_id({}, bridged, None, delivery_id="d") == "e"
     assert s3_objects(sns(s3_notification("a+b%2B.csv"))) == ["landing/a b+.csv"]
     assert s3_objects({"Records": [1, {"s3": {"object": {"key": 5}}}]}) == s3_objects(None) == []

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cli.conftest import dbt, start, start_on  # noqa: F401
+from cli.conftest import dbt, released_command, start, start_on  # noqa: F401
 from queues import kafka
 
 

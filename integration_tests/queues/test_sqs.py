@@ -10,6 +10,7 @@ import pytest
 from moto.server import ThreadedMotoServer
 
 from cli.process import until
+from dbt_ingest.serving.envelopes import s3_objects
 from queues.events import built
 from queues.kafka import free_addresses
 
@@ -125,6 +126,13 @@ def test_objects_reach_their_triggers_directly_and_through_sns(aws, start, dbt, 
     ids = {call["args"][2]: call["vars"]["ingest_trigger_id"].split(",") for call in dbt.calls()}
     assert {name: len(each) for name, each in ids.items()} == {"direct": 1, "fanned": 2, "all": 3}
     assert all(each.startswith("s3-") for each in ids["all"])
+    files = tmp_path.glob(".dbt-ingest/set_aside/*/*.jsonl")
+    unmatched = [json.loads(json.loads(file.read_text())["message"]) for file in files]
+    assert sorted(key for each in unmatched for key in s3_objects(each)) == [
+        "lake/day=1/b.csv",
+        "lake/notes.txt",
+    ]
+    assert "names no object that a trigger's `objects` match" in first.err
 
 
 def test_a_full_queue_leaves_messages_with_sqs_and_a_repeat_runs_once(aws, start, dbt):

@@ -22,7 +22,7 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free port.")] = 8642,
     queue_file: events.QueueFile = None,
-    max_body: Annotated[int, size("The largest request body.")] = 1_000_000,
+    max_body: Annotated[int, size("The largest request body.")] = 2_000_000,
     max_queue: events.MaxQueue = 10_000,
     gather: events.Gather = 1,
     max_attempts: events.MaxAttempts = 8,
@@ -49,8 +49,8 @@ def serve(
 
     project = Project.locate(project_dir, profiles_dir, target, variables)
     settings = read_config(config or project.root / "triggers.yml")
-    triggers, verifiers = settings.triggers, _verifiers(settings.oidc)
-    credentials = Credentials.take_from_environment(required=not verifiers)
+    triggers, verifier = settings.triggers, _verifier(settings.oidc)
+    credentials = Credentials.take_from_environment(required=not settings.oidc)
     if credentials.is_short() and not is_loopback(host):
         raise Mistake(f"On {host!r} others can guess at the secret. Use 16 characters or more.")
     dbt_executable()  # without dbt, no event should be accepted
@@ -58,7 +58,7 @@ def serve(
     path = queue_file or default_path(project, "events")
     with suppress(Stopped), opened(path, max_queue) as queue:
         worker = Worker(project, triggers, queue, gather, max_attempts, retry_delay, keep_events)
-        routes = Routes(triggers, queue, credentials, max_body, verifiers)
+        routes = Routes(triggers, queue, credentials, max_body, verifier)
         with listening(routes.app(), host, port) as server:
             while server.is_alive():
                 worker.step()
@@ -66,10 +66,10 @@ def serve(
     note("Stopped. Unfinished events run at the next start.")
 
 
-def _verifiers(issuers: "list[Issuer]") -> list[Callable[[str], bool]]:
+def _verifier(issuers: "list[Issuer]") -> Callable[[str], bool]:
     if not issuers:
-        return []
+        return lambda _token: False
     extras.require("oidc", "`oidc` in the config file", "jwt", "cryptography")
     from dbt_ingest.serving.oidc import Verifier
 
-    return [Verifier(issuer).accepts for issuer in issuers]
+    return Verifier(issuers).accepts

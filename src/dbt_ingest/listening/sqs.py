@@ -70,9 +70,11 @@ class SqsReader:
         if envelopes.is_s3_test(content):
             return
         triggers = self._routing.of_queue(self._url, envelopes.s3_objects(content))
+        if not triggers:
+            self._keep(message_id, body, "It names no object that a trigger's `objects` match.")
         for name, trigger in triggers.items():
-            event_id = identity.event_id({}, content, trigger.id_fields, delivery_id=message_id)
-            self._inbox.add(name, event_id)
+            event = identity.identify({}, content, trigger.id_fields, delivery_id=message_id)
+            self._inbox.receive(name, event)
 
     def _keep(self, message_id: str, body: str, reason: str) -> None:
         # Named by its id, so that a second delivery makes no second copy.

@@ -15,6 +15,10 @@ TIMED_HEADER = "x-ingest-signature"
 TOLERANCE = 300
 
 
+class KeysUnavailable(Exception):
+    """A signed token may be good or bad, as its issuer's present keys are not known."""
+
+
 @dataclass(frozen=True)
 class Credentials:
     token: bytes = field(repr=False)

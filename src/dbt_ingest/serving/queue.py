@@ -1,5 +1,6 @@
 """Events and their outcomes, in SQLite. A method returns only once its change is on disk."""
 
+import hashlib
 import sqlite3
 import threading
 import time
@@ -23,6 +24,7 @@ create table if not exists events (
     finished_at real,
     invocation_id text,
     message text,
+    digest text,
     primary key (trigger, id)
 );
 create index if not exists by_status on events (status, finished_at);
@@ -34,6 +36,21 @@ BATCH_LIMIT = 500
 
 class QueueFull(Exception):
     pass
+
+
+@dataclass(frozen=True)
+class Event:
+    """It repeats an earlier one only if both the id and the digest are the same."""
+
+    id: str
+    digest: str = ""
+    may_name_a_thing: bool = False
+
+    @property
+    def other_id(self) -> str:
+        """For when another event has its id."""
+        suffix = hashlib.sha256(f"{self.id} {self.digest}".encode()).hexdigest()[:16]
+        return f"{self.id[:111]}-{suffix}"
 
 
 @dataclass(frozen=True)
@@ -52,6 +69,10 @@ class Queue:
         self._connection = sqlite3.connect(path, check_same_thread=False)
         self._connection.row_factory = sqlite3.Row
         self._connection.executescript(_SCHEMA)
+        # The queue of 0.2.0 has no digests.
+        columns = [row["name"] for row in self._connection.execute("pragma table_info(events)")]
+        if "digest" not in columns:
+            self._connection.execute("alter table events add column digest text")
 
     def close(self) -> None:
         with self._mutex:
@@ -63,15 +84,21 @@ class Queue:
             yield self._connection
 
     def add(self, trigger: str, event_id: str) -> bool:
-        """Stores an event, and says whether it is new."""
+        """Stores an event that its id alone identifies, and says whether it is new."""
+        return self.receive(trigger, Event(event_id))[1]
+
+    def receive(self, trigger: str, event: Event) -> tuple[str, bool]:
+        """Stores an event, and returns its id in the queue and whether it is new."""
         with self._transaction() as db:
+            event_id = _id_in_use(db, trigger, event)
             added = db.execute(
-                "insert or ignore into events (trigger, id, received_at) values (?, ?, ?)",
-                (trigger, event_id, time.time()),
+                "insert or ignore into events (trigger, id, digest, received_at)"
+                " values (?, ?, ?, ?)",
+                (trigger, event_id, event.digest, time.time()),
             ).rowcount
             if added and _pending(db) > self._limit:
                 raise QueueFull
-            return added > 0
+            return event_id, added > 0
 
     def pending(self) -> int:
         with self._transaction() as db:
@@ -151,6 +178,20 @@ class Queue:
                 "delete from events where status in ('succeeded', 'failed') and finished_at < ?",
                 (time.time() - older_than,),
             )
+
+
+def _id_in_use(db: sqlite3.Connection, trigger: str, event: Event) -> str:
+    """The id under which the event is stored, or is to be."""
+    query = "select id, digest from events where trigger = ? and id in (?, ?)"
+    digests = dict(db.execute(query, (trigger, event.id, event.other_id)).fetchall())
+    if event.other_id in digests:
+        return event.other_id
+    if event.id not in digests:
+        return event.id
+    if digests[event.id] is None:
+        # Its body is not known. In doubt, a run too many is better than one too few.
+        return event.other_id if event.may_name_a_thing else event.id
+    return event.id if digests[event.id] == event.digest else event.other_id
 
 
 def _pending(db: sqlite3.Connection) -> int:

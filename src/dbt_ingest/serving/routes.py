@@ -1,24 +1,22 @@
 """The HTTP interface."""
 
-import asyncio
 import sqlite3
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
 from dbt_ingest.output import note
-from dbt_ingest.serving import auth, handshakes, identity
+from dbt_ingest.serving import auth, bodies, handshakes, identity
 from dbt_ingest.serving.auth import Credentials
 from dbt_ingest.serving.config import Trigger
-from dbt_ingest.serving.queue import Queue, QueueFull
+from dbt_ingest.serving.queue import Event, Queue, QueueFull
 
-_BODY_SECONDS = 30
 _RETRY = {"Retry-After": "30"}
 _ADVICE = "Send a valid token, or a valid X-Ingest-Signature or X-Signature-256 header."
 _EXPIRED = (
@@ -32,7 +30,7 @@ class Routes:
     queue: Queue
     credentials: Credentials
     max_body: int
-    issuers: Sequence[Callable[[str], bool]] = ()
+    accepts_signed_token: Callable[[str], bool]
 
     def app(self) -> Starlette:
         return Starlette(
@@ -53,24 +51,21 @@ class Routes:
         known = await run_in_threadpool(self._is_known, request)
         if not known and not self.credentials.claims_signature(request.headers):
             raise HTTPException(401, _ADVICE)
-        body = await self._body(request)
+        body = await bodies.received(request, self.max_body)
         signature = None if known else self._check_signature(request, body, body)
         if name not in self.triggers:
             raise HTTPException(404, f"No such trigger. There are: {', '.join(self.triggers)}.")
         if request.method == "OPTIONS":
             return handshakes.consent(request.headers)
-        try:
-            content = identity.parse_body(body, request.headers.get("content-type", ""))
-        except ValueError as error:
-            raise HTTPException(400, str(error)) from None
+        content = bodies.content(body, request.headers, self.max_body)
         if answer := handshakes.answer(name, content):
             return answer
         # Under a timed signature the id comes from what was signed, so a replay is a repeat.
         signed = {"idempotency-key": request.headers.get("idempotency-key", "")}
         headers = signed if signature else request.headers
         fields = self.triggers[name].id_fields
-        event_id = identity.event_id(headers, content, fields, otherwise=signature)
-        return await run_in_threadpool(self._store, name, event_id)
+        event = identity.identify(headers, content, fields, otherwise=signature)
+        return await run_in_threadpool(self._store, name, event)
 
     def outcome(self, request: Request) -> JSONResponse:
         if not self._is_known(request):
@@ -80,9 +75,9 @@ class Routes:
             raise HTTPException(404, "No such event. Finished ones are kept for --keep-events.")
         return JSONResponse(found)
 
-    def _store(self, name: str, event_id: str) -> JSONResponse:
+    def _store(self, name: str, event: Event) -> JSONResponse:
         try:
-            new = self.queue.add(name, event_id)
+            event_id, new = self.queue.receive(name, event)
         except QueueFull:
             raise HTTPException(429, "The queue is full. Send it again later.", _RETRY) from None
         answer = (self.queue.outcome(name, event_id) or {}) | {"duplicate": not new}
@@ -91,9 +86,14 @@ class Routes:
 
     def _is_known(self, request: Request) -> bool:
         scheme, token = auth.authorization(request.headers)
-        return self.credentials.has_token(request.headers, request.query_params) or (
-            scheme == "bearer" and any(accepts(token) for accepts in self.issuers)
-        )
+        if self.credentials.has_token(request.headers, request.query_params):
+            return True
+        try:
+            return scheme == "bearer" and self.accepts_signed_token(token)
+        except auth.KeysUnavailable:
+            # Event Grid never sends an event again after a 401.
+            advice = "The token's key is not known yet. Send it again later."
+            raise HTTPException(503, advice, _RETRY) from None
 
     def _check_signature(self, request: Request, body: bytes, untimed: bytes) -> str | None:
         """Refuses a request without a valid signature. Returns the signature if it is timed."""
@@ -104,21 +104,6 @@ class Routes:
         if self.credentials.has_signed(headers, untimed):
             return None
         raise HTTPException(401, _ADVICE if moment is None else _EXPIRED)
-
-    async def _body(self, request: Request) -> bytes:
-        too_large = HTTPException(413, f"The body is over the limit of {self.max_body} bytes.")
-        if int(request.headers.get("content-length", 0)) > self.max_body:
-            raise too_large
-        body = bytearray()
-        try:
-            async with asyncio.timeout(_BODY_SECONDS):
-                async for chunk in request.stream():
-                    body += chunk
-                    if len(body) > self.max_body:
-                        raise too_large
-        except (TimeoutError, ClientDisconnect):
-            raise HTTPException(408, "The body did not arrive in full.") from None
-        return bytes(body)
 
 
 def _refusal(_request: Request, error: Exception) -> JSONResponse:

@@ -75,7 +75,7 @@ def test_the_page_on_triggers(page, start, tmp_path, monkeypatch):
 
     monkeypatch.setenv("KAFKA_PASSWORD", "a=$b")
     (tmp_path / "client").write_text("bootstrap.servers=kafka\nsasl.password=${KAFKA_PASSWORD}")
-    assert kafka_settings.settings(tmp_path / "client", None, None, "g")["sasl.password"] == "a=$b"
+    assert kafka_settings.settings(tmp_path / "client", None, None)["sasl.password"] == "a=$b"
 
     # queues/test_all_the_way.py runs the command and both models.
     [line] = pages.commands(page.take("From Debezium to a table", "sh"))

@@ -85,9 +85,10 @@ class Broker:
         self.process.kill()
         self.process.wait()
 
-    def topic(self, name: str | None = None, partitions: int = 1) -> str:
+    def topic(self, name: str | None = None, partitions: int = 1, policy: str = "delete") -> str:
         name = name or f"topic-{uuid4().hex[:8]}"
         settings = {"max.message.bytes": "20000000", "retention.ms": "-1"}
+        settings["cleanup.policy"] = policy
         settings["message.timestamp.after.max.ms"] = str(2**62)
         self.admin.create_topics([NewTopic(name, partitions, config=settings)])[name].result()
         self._until(lambda: name in self.admin.list_topics(timeout=5).topics)

@@ -12,36 +12,21 @@ import sys
 from pathlib import Path
 
 import pytest
+from confluent_kafka import Producer
 from confluent_kafka.admin import NewPartitions
 
 from cli.process import environment, until
+from dbt_ingest.listening import kafka_settings
+from dbt_ingest.listening.kafka_broker import NO_TOPIC_ID, Broker
+from dbt_ingest.listening.kafka_partitions import Partitions, Resuming
 from queues import kafka
+from queues.conftest import QUICKLY
 from queues.events import built, pending
 
-QUICKLY = ("--batch-time", "0.2", "--gather", "0")
 BRONZE = (
     "select * from {{ dbt_ingest.new_files('ROOT/landing/**/*.jsonl', options={'types':"
     " {'partition': 'integer', 'offset': 'bigint', 'timestamp': 'timestamp'}}) }}"
 )
-
-
-@pytest.fixture
-def topic(broker):
-    return broker.topic()
-
-
-@pytest.fixture
-def arguments(broker):
-    def arguments(topic, *more, land=("--land", "landing")):
-        source = ("--brokers", broker.address, "--topic", topic, "--group", f"of-{topic}")
-        return ["listen", *source, "--select", "bronze", *land, *QUICKLY, *more]
-
-    return arguments
-
-
-@pytest.fixture
-def listen(start, dbt, arguments):
-    return lambda *given, **options: start(*arguments(*given, **options))
 
 
 def texts(lines):
@@ -161,7 +146,7 @@ def test_kills_in_a_stream_of_transactions(listen, broker, landed, pytestconfig)
 
 def test_an_outage_is_waited_out(listen, broker, topic, landed):
     broker.send(topic, numbered(5))
-    running = listen(topic)
+    running = listen(topic, "--skip-gaps")
     until(lambda: broker.acknowledged(f"of-{topic}", topic) == 5)
     broker.kill()
     try:
@@ -174,8 +159,13 @@ def test_an_outage_is_waited_out(listen, broker, topic, landed):
     broker.send(topic, numbered(5, 5))
     running.logs("is back")
     until(lambda: broker.acknowledged(f"of-{topic}", topic) == 10, lambda: running.err)
+
+    # The restart has raised the leader's epoch, which a topic that is made anew starts again.
+    broker.admin.delete_topics([topic])[topic].result()
+    broker.send(broker.topic(topic), numbered(3, 10))
+    until(lambda: len(landed()) >= 13, lambda: running.err)
     running.stop()
-    assert texts(landed()) == numbered(10)
+    assert texts(landed()) == numbered(13)
 
 
 def test_nothing_is_acknowledged_that_is_not_on_disk(listen, broker, topic, landed):
@@ -196,7 +186,7 @@ def test_the_folder_or_else_the_group_knows_the_place(listen, broker, topic, lan
         command = listen(topic, "--group", group, "--queue-file", group)
         until(lambda: broker.acknowledged(group, topic) == end)
         listen(topic).refuses("is landing in landing", code=1)
-        command.stop()
+        return command.stop()
 
     land(numbered(2), "one")
     land(numbered(2, 2), "another")
@@ -205,8 +195,135 @@ def test_the_folder_or_else_the_group_knows_the_place(listen, broker, topic, lan
     (tmp_path / "landing/.dbt-ingest/checkpoint.json").write_text('{"format": 2}')
     listen(topic).refuses("from a newer dbt-ingest")
     shutil.rmtree(tmp_path / "landing")
-    land(["new"], "another")
+    assert "from the offsets of the group, 4 after its start" in land(["new"], "another").err
     assert texts(landed()) == ["new"]
+
+
+def group_of(command):
+    return command.logs(r"acknowledged in the group (\S+)\.\n")[0]
+
+
+@pytest.fixture
+def catch_up(start, dbt, broker, tmp_path):
+    """Runs `listen` in its default group, until it has read the topic and built what it read."""
+
+    def catch_up(topic, *more, **env):
+        source = ("--brokers", broker.address, "--topic", topic)
+        command = start("listen", *source, "-s", "bronze", *QUICKLY, *more, **env)
+        command.logs("Reading 1 partition")
+        until(lambda: broker.acknowledged(group_of(command), topic) == broker.end(topic, 0))
+        until(lambda: pending(tmp_path) == 0)
+        return command.stop()
+
+    return catch_up
+
+
+def test_each_new_folder_at_one_path_gets_every_message(catch_up, broker, topic, landed, tmp_path):
+    """As in two containers of one image."""
+    broker.send(topic, numbered(10))
+    first = catch_up(topic, "--land", "landing")
+    shutil.rmtree(tmp_path / "landing")
+    broker.send(topic, numbered(2, 10))
+    second = catch_up(topic, "--land", "landing")
+    assert texts(landed()) == numbered(12)
+    assert group_of(first) != group_of(second)
+
+    # The group still serves a folder that has lost only its checkpoint.
+    (tmp_path / "landing/.dbt-ingest/checkpoint.json").unlink()
+    broker.send(topic, numbered(1, 12))
+    catch_up(topic, "--land", "landing")
+    assert texts(landed()) == numbered(13)
+
+
+def test_a_copy_of_a_folder_gets_a_topic_that_the_original_has_read(
+    catch_up, broker, topic, landed, tmp_path
+):
+    later = broker.topic()
+    broker.send(topic, ["a"])
+    broker.send(later, ["b"])
+    catch_up(topic, "--land", "landing")
+    shutil.copytree(tmp_path / "landing", tmp_path / "copy")
+    catch_up(later, "--land", "copy")
+    command = catch_up(later, "--land", "landing")
+    assert "1 behind its end" in command.err
+    assert texts(landed()) == ["a", "b"]
+
+
+@pytest.mark.parametrize("land", [("--land", "landing"), ()], ids=["landing", "only triggers"])
+def test_what_the_last_release_began_goes_on(
+    catch_up, released_command, broker, topic, dbt, landed, land
+):
+    broker.send(topic, numbered(3))
+    old = catch_up(topic, *land, **released_command)
+    broker.send(topic, numbered(2, 3))
+    new = catch_up(topic, *land)
+    assert group_of(new) == group_of(old)
+    assert "2 behind its end" in new.err
+    assert len(set(built(dbt))) == len(built(dbt)) >= 2
+    assert texts(landed()) == (numbered(5) if land else [])
+
+
+def test_a_topic_whose_id_changes_does_not_land_twice(listen, broker, topic, landed, tmp_path):
+    checkpoint = tmp_path / "landing/.dbt-ingest/checkpoint.json"
+
+    def land(value, *more):
+        end = broker.send(topic, [value])[0][1] + 1
+        command = listen(topic, *more)
+        until(lambda: broker.acknowledged(f"of-{topic}", topic) == end, lambda: command.err)
+        command.stop()
+        return json.loads(checkpoint.read_text())["places"][topic]["topic_id"]
+
+    def had(topic_id):
+        checkpoint.write_text(checkpoint.read_text().replace(real_id, topic_id))
+
+    real_id = land("a")
+    had(NO_TOPIC_ID)
+    assert land("b") == real_id
+    had("ofAnotherClusterAAAAAA")
+    assert "give --keep-offsets" in listen(topic).ends(2).err
+    assert land("c", "--keep-offsets") == real_id
+    assert texts(landed()) == ["a", "b", "c"]
+
+
+def test_a_partition_that_does_not_move_gets_a_new_consumer(broker, topic, capsys):
+    """Nothing polls here, so it is behind for good."""
+    broker.send(topic, ["a"])
+    client = Broker(kafka_settings.settings(None, broker.address, f"of-{topic}"))
+    partitions = Partitions(client, [topic], {}, Resuming(False, False), print, print)
+    first = client.consumer
+    for _ in range(6):
+        partitions.refresh()
+    assert client.consumer is not first
+    assert until(lambda: client.consumer.poll(1)).value() == b"a"
+    client.consumer.close()
+    assert capsys.readouterr().err.count("is behind and does not move") == 1
+
+
+def test_a_compacted_topic_is_warned_of_and_limits_on_size_are_followed(
+    listen, broker, landed, tmp_path
+):
+    broker.topic("policy-plain")
+    broker.send(broker.topic("policy-kept", policy="compact,delete"), [{"key": "k", "value": "a"}])
+    large = kafka.write_properties(tmp_path / "large", {"message.max.bytes": 20_000_000})
+    command = listen("policy-*", "--kafka-config", large)
+    command.logs("landed")
+    assert command.stop().logs(r"(\S+) is compacted") == ["policy-kept"]
+    assert texts(landed()) == ["a"]
+    small = kafka.write_properties(tmp_path / "small", {"receive.message.max.bytes": 2_000_000})
+    Broker(kafka_settings.settings(small, broker.address, "small")).consumer.close()
+
+
+def test_a_cluster_without_a_controller_is_read(start, dbt, landed):
+    """librdkafka's own mock cluster is one."""
+    producer = Producer({"test.mock.num.brokers": 1, "log_level": 0, "enable.metrics.push": False})
+    producer.produce("mocked", "a")
+    assert producer.flush(60) == 0
+    [mock] = producer.list_topics(timeout=60).brokers.values()
+    source = ("--brokers", f"{mock.host}:{mock.port}", "--topic", "mocked")
+    command = start("listen", *source, "-s", "m", "--land", "landing", *QUICKLY)
+    command.logs("landed|out of reach")
+    command.stop()
+    assert texts(landed()) == ["a"]
 
 
 def test_messages_that_expired_unread_stop_it(listen, broker, topic, landed):
@@ -247,7 +364,7 @@ def test_messages_that_expire_while_it_is_held_up_stop_it(
 
 
 def test_topics_that_appear_grow_and_are_made_anew(listen, broker, landed):
-    command = listen("later.*")
+    command = listen("later.*", "--skip-gaps")
     command.logs(r"no topic later\.\* ")
     topic = broker.topic("later.orders")
     broker.send(topic, ["a", "b"])
@@ -265,7 +382,8 @@ def test_topics_that_appear_grow_and_are_made_anew(listen, broker, landed):
     until(lambda: len(landed()) >= 4, lambda: command.err)
     command.stop()
     make_anew(list("efghij"))
-    again = listen("later.*")
+    assert "so it was made anew" in listen("later.*").ends(2).err
+    again = listen("later.*", "--skip-gaps")
     until(lambda: len(landed()) >= 10, lambda: again.err)
     assert texts(landed()) == list("abcdefghij")
 

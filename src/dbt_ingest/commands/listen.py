@@ -15,6 +15,7 @@ from dbt_ingest.serving.auth import Credentials
 from dbt_ingest.serving.queue_file import default_path, opened
 
 if TYPE_CHECKING:
+    from dbt_ingest.listening.registry import Registry
     from dbt_ingest.serving.config import Trigger
 
 
@@ -36,6 +37,9 @@ def listen(
     kafka_config: Annotated[
         Path | None, typer.Option(metavar="FILE", help="librdkafka's settings, as for TLS or SASL.")
     ] = None,
+    schema_registry: Annotated[
+        str | None, typer.Option(metavar="URL", help="Land its Avro and JSON messages as JSON.")
+    ] = None,
     group: Annotated[
         str | None, typer.Option(metavar="NAME", help="The consumer group that keeps our offsets.")
     ] = None,
@@ -47,6 +51,9 @@ def listen(
     max_message: Annotated[int, size("A larger message is set aside.")] = 2_000_000,
     skip_gaps: Annotated[
         bool, typer.Option("--skip-gaps", help="Land on, if messages were deleted unread.")
+    ] = False,
+    keep_offsets: Annotated[
+        bool, typer.Option("--keep-offsets", help="Take a topic with a new id for the same one.")
     ] = False,
     queue_file: events.QueueFile = None,
     max_queue: events.MaxQueue = 10_000,
@@ -67,7 +74,7 @@ def listen(
     Example: `dbt-ingest listen --brokers kafka:9092 --topic 'shop.*' --land landing -s tag:bronze+`
     """
     # Imported here, to spare the other commands the time, and the need for these libraries.
-    from dbt_ingest.listening import kafka_settings, landing
+    from dbt_ingest.listening import kafka_group, kafka_settings, landing
     from dbt_ingest.listening.inbox import Inbox
     from dbt_ingest.listening.routing import Routing
     from dbt_ingest.listening.threads import reading
@@ -78,9 +85,12 @@ def listen(
     routing = Routing(triggers)
     path = queue_file or default_path(project, "messages")
     if routing.topics:
-        usual_group = kafka_settings.default_group(project, land or path)
-        settings = kafka_settings.settings(kafka_config, brokers, group, usual_group)
+        given = kafka_settings.settings(kafka_config, brokers, group)
+        settings, registry_settings = kafka_settings.split(given, schema_registry)
         extras.require("kafka", "Reading Kafka", "confluent_kafka")
+        registry = _registry(registry_settings, skip_gaps) if registry_settings and land else None
+        names_group = "group.id" in settings
+        settings.setdefault("group.id", kafka_group.default_group(project, land, path))
     elif land:
         raise Mistake("--land writes Kafka's messages, and no trigger has a topic. Leave it out.")
     if routing.queues:
@@ -101,10 +111,14 @@ def listen(
         if routing.topics:
             from dbt_ingest.listening.kafka import KafkaReader, Limits
             from dbt_ingest.listening.kafka_broker import Broker
+            from dbt_ingest.listening.kafka_partitions import Resuming
 
             folder = landing.Landing(land) if land else None
             limits = Limits(batch_size, batch_time, max_message, skip_gaps)
-            readers.append(KafkaReader(Broker(settings), routing, inbox, folder, limits).run)
+            resuming = Resuming(names_group, keep_offsets)
+            broker = Broker(settings)
+            reader = KafkaReader(broker, routing, inbox, folder, limits, resuming, registry)
+            readers.append(reader.run)
             note(f"Kafka's offsets are acknowledged in the group {settings['group.id']}.")
 
         policy = (gather, max_attempts, retry_delay, keep_events)
@@ -114,6 +128,14 @@ def listen(
             check()
             worker.step()
     note("Stopped. Unfinished events run at the next start.")
+
+
+def _registry(settings: dict[str, str], skip_gaps: bool) -> "Registry":
+    libraries = ("authlib", "cachetools", "fastavro", "httpx2", "jsonschema")
+    extras.require("kafka", "A Schema Registry", *libraries)
+    from dbt_ingest.listening.registry import Registry
+
+    return Registry(settings, skip_gaps=skip_gaps)
 
 
 def _triggers(

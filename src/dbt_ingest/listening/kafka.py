@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from confluent_kafka import KafkaError, KafkaException
 
@@ -11,11 +11,16 @@ from dbt_ingest.listening import lines
 from dbt_ingest.listening.batch import Batch
 from dbt_ingest.listening.inbox import Inbox
 from dbt_ingest.listening.kafka_broker import Broker
-from dbt_ingest.listening.kafka_partitions import Partitions
+from dbt_ingest.listening.kafka_partitions import Partitions, Resuming
 from dbt_ingest.listening.landing import SET_ASIDE, Landing
+from dbt_ingest.listening.outage import Unreachable
 from dbt_ingest.listening.routing import Routing
 from dbt_ingest.output import counted, note
 from dbt_ingest.stop import TICK
+from dbt_ingest.units import back_off
+
+if TYPE_CHECKING:
+    from dbt_ingest.listening.registry import Registry
 
 _REFRESH_SECONDS = 10.0
 _OPEN_FILES = 100
@@ -39,11 +44,15 @@ class KafkaReader:
         inbox: Inbox,
         landing: Landing | None,
         limits: Limits,
+        resuming: Resuming,
+        registry: "Registry | None",
     ) -> None:
         self._broker, self._routing, self._inbox = broker, routing, inbox
-        self._landing, self._limits = landing, limits
+        self._landing, self._limits, self._registry = landing, limits, registry
         places = landing.places if landing else {}
-        self._partitions = Partitions(broker, routing.topics, places, self._gap)
+        self._partitions = Partitions(
+            broker, routing.topics, places, resuming, self._gap, self._warn_of_compaction
+        )
         self._batch: Batch | None = None
         self._refresh_at = 0.0
 
@@ -96,22 +105,39 @@ class KafkaReader:
 
     def _take(self, message: Any) -> bool:
         """Says whether the batch is full."""
-        batch, topic = self._batch or self._current(), message.topic()
-        self._partitions.places[topic].offsets[message.partition()] = message.offset() + 1
+        topic = message.topic()
         if self._landing is None:
+            batch = self._advance(message)
             batch.messages[topic] = batch.messages.get(topic, 0) + 1
             return False
         try:
-            line = lines.landed(message, self._limits.max_message)
+            line = self._line(message)
         except lines.BadMessage as bad:
-            where = _where(topic, message.partition())
-            told = f"{where}, offset {message.offset()}: {bad}"
+            batch = self._advance(message)
+            told = f"{_where(topic, message.partition())}, offset {message.offset()}: {bad}"
             self._set_aside(topic, lines.set_aside(message, str(bad)), told)
         else:
+            batch = self._advance(message)
             self._landing.write(batch.id, topic, line)
             batch.messages[topic] = batch.messages.get(topic, 0) + 1
             batch.size += len(line)
         return batch.size >= self._limits.batch_size or self._landing.open_files >= _OPEN_FILES
+
+    def _advance(self, message: Any) -> Batch:
+        """Only once the message's fate is known, as a batch may be finished before that."""
+        self._partitions.places[message.topic()].offsets[message.partition()] = message.offset() + 1
+        return self._batch or self._current()
+
+    def _line(self, message: Any) -> bytes:
+        """Waits for a registry that is away, as the message itself is sound."""
+        while True:
+            try:
+                return lines.landed(message, self._limits.max_message, self._registry)
+            except Unreachable as problem:
+                assert self._registry
+                self._finish_batch()
+                self._registry.outage.goes_on(str(problem))
+                self._inbox.pause(back_off(self._registry.outage.failures, 0.5, 30))
 
     def _take_signal(self, message: Any, error: Any) -> None:
         topic, partition = message.topic(), message.partition()
@@ -133,7 +159,7 @@ class KafkaReader:
         else:
             self._broker.take_error(error)
 
-    def _gap(self, topic: str, partition: int, offset: int, problem: str) -> None:
+    def _gap(self, topic: str, partition: int | None, offset: int, problem: str) -> None:
         told = f"{_where(topic, partition)}: {problem}"
         if self._landing is None:
             note(told)
@@ -146,6 +172,14 @@ class KafkaReader:
             raise Mistake(
                 f"{told} To go on without what is lost, start again with --skip-gaps. "
                 "A change feed then needs a new snapshot."
+            )
+
+    def _warn_of_compaction(self, topics: list[str]) -> None:
+        """Compaction leaves holes among the offsets, as transactions do, so no gap shows."""
+        for topic in self._broker.compacted(topics) if self._landing else []:
+            note(
+                f"Warning: {topic} is compacted, so Kafka may drop messages before they land. Keep "
+                "its min.compaction.lag.ms and delete.retention.ms above our longest downtime."
             )
 
     def _set_aside(self, topic: str, line: bytes, told: str) -> None:
@@ -184,5 +218,5 @@ class KafkaReader:
             self._landing.mark_announced()
 
 
-def _where(topic: str, partition: int) -> str:
-    return f"{topic}, partition {partition}"
+def _where(topic: str, partition: int | None) -> str:
+    return topic if partition is None else f"{topic}, partition {partition}"

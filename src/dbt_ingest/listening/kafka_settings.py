@@ -1,12 +1,11 @@
 """The settings of the Kafka client."""
 
-import hashlib
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from dbt_ingest.errors import Mistake
-from dbt_ingest.project import Project
 
 _DEFAULTS = {
     "client.id": "dbt-ingest",
@@ -17,10 +16,11 @@ _DEFAULTS = {
     "reconnect.backoff.max.ms": "5000",
     # These bound the memory. The usual pause after a full buffer, a second, would bound the speed.
     "queued.max.messages.kbytes": "16384",
-    "fetch.max.bytes": "4194304",
     "queued.min.messages": "20000",
     "fetch.queue.backoff.ms": "10",
 }
+_FETCH_BYTES = 4_194_304
+_REGISTRY = "schema.registry."
 # Exactly-once rests on these.
 _FIXED = {
     "enable.auto.commit": "false",
@@ -31,9 +31,7 @@ _FIXED = {
 }
 
 
-def settings(
-    file: Path | None, brokers: str | None, group: str | None, default_group: str
-) -> dict[str, str]:
+def settings(file: Path | None, brokers: str | None, group: str | None) -> dict[str, str]:
     given = _read(file) if file else {}
     if "metadata.broker.list" in given:
         given["bootstrap.servers"] = given.pop("metadata.broker.list")
@@ -43,13 +41,34 @@ def settings(
         raise Mistake("Topics need a broker. Give --brokers HOST:PORT, or --kafka-config FILE.")
     for name in _FIXED.keys() & given.keys():
         raise Mistake(f"{file} sets {name}, which listen must set itself. Take that line out.")
-    return _DEFAULTS | {"group.id": default_group} | given | _FIXED
+    return _DEFAULTS | _fetch_size(given) | given | _FIXED
 
 
-def default_group(project: Project, place: Path) -> str:
-    """Two listeners must not share offsets by chance, or the second would skip messages."""
-    digest = hashlib.sha256(os.fsencode(place.resolve())).hexdigest()[:8]
-    return f"dbt-ingest-{project.target or 'default'}-{digest}"
+def _fetch_size(given: dict[str, str]) -> dict[str, str]:
+    """librdkafka refuses one below the largest message, or above the largest answer."""
+    size = _FETCH_BYTES
+    with suppress(KeyError, ValueError):
+        size = min(size, int(given["receive.message.max.bytes"]) - 512)
+    with suppress(KeyError, ValueError):
+        size = max(size, int(given["message.max.bytes"]))
+    return {"fetch.max.bytes": str(size)}
+
+
+def split(every: dict[str, str], registry_url: str | None) -> tuple[dict[str, str], dict[str, str]]:
+    """The settings of Kafka's client, and those of the Schema Registry's, which may be none."""
+    kafka, registry = {}, {}
+    for name, value in every.items():
+        if name.startswith((_REGISTRY, "basic.auth.", "bearer.auth.")):
+            registry[name.removeprefix(_REGISTRY)] = value
+        else:
+            kafka[name] = value
+    registry.pop("basic.auth.credentials.source", None)  # only Java's client needs to be told
+    registry |= {"url": registry_url} if registry_url else {}
+    urls = registry.get("url", "").split(",")
+    if registry and not all(re.match(r"\s*https?://\S", url) for url in urls):
+        # Not quoted, as it may hold a password.
+        raise Mistake("The Schema Registry needs a URL. Give --schema-registry http://HOST:PORT.")
+    return kafka, registry
 
 
 def _read(file: Path) -> dict[str, str]:

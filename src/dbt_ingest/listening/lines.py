@@ -5,28 +5,41 @@ import json
 import time
 from functools import lru_cache
 from json.encoder import encode_basestring as quoted
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from dbt_ingest.listening import framing
+
+if TYPE_CHECKING:
+    from dbt_ingest.listening.registry import Registry
+
+_BINARY = "Its value is not UTF-8 text. Have the producer send JSON."
+_NEEDS_REGISTRY = "Its value is not UTF-8 text, and seems to name a schema. Give --schema-registry."
 
 
 class BadMessage(Exception):
     """Its text is the reason."""
 
 
-def landed(message: Any, limit: int) -> bytes:
+def landed(message: Any, limit: int, registry: "Registry | None" = None) -> bytes:
     """Written out by hand, as `json.dumps` would take most of the time that a message has."""
     value, key = message.value(), message.key()
     if value is not None and len(value) > limit:
         raise too_large(len(value), limit)
-    if (text := _json_text(value)) is None:
-        raise BadMessage("Its value is not UTF-8 text. Have the producer send JSON, not Avro.")
-    if (key_text := _json_text(key)) is None:
+    headers = _json_headers(message)
+    decoded = decoded_key = None
+    if registry:
+        decoded = None if value is None else registry.value(message)
+        decoded_key = None if key is None else registry.key(message)
+    if (text := _json_content(value, decoded)) is None:
+        raise BadMessage(_NEEDS_REGISTRY if framing.framed(value) else _BINARY)
+    if (key_text := _json_content(key, decoded_key)) is None:
         key_text, key_base64 = "null", f'"{_base64(key)}"'
     else:
         key_base64 = "null"
     line = (
         f'{{"topic":"{message.topic()}","partition":{message.partition()},'
         f'"offset":{message.offset()},"timestamp":{_json_time(message.timestamp()[1])},'
-        f'"key":{key_text},"key_base64":{key_base64},"headers":{_json_headers(message)},'
+        f'"key":{key_text},"key_base64":{key_base64},"headers":{headers},'
         f'"message":{text}}}\n'
     ).encode()
     if len(line) > limit:
@@ -72,6 +85,18 @@ def _json_text(value: bytes | None) -> str | None:
     if value is None:
         return "null"
     return None if (text := _text(value)) is None else quoted(text)
+
+
+def _json_content(value: bytes | None, decoded: str | None) -> str | None:
+    """A key or a value as a JSON string, or None if it is binary."""
+    if value is None:
+        return "null"
+    if decoded is not None:
+        return quoted(decoded)
+    text = _text(value)
+    if text is None:
+        text = framing.json_payload(value)
+    return None if text is None else quoted(text)
 
 
 def _json_headers(message: Any) -> str:

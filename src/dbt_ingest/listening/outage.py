@@ -7,6 +7,10 @@ from dbt_ingest.output import note, one_line
 _REMINDER_SECONDS = 300
 
 
+class Unreachable(Exception):
+    """A service gave no answer this time. Its text is the reason."""
+
+
 class Outage:
     def __init__(self, name: str) -> None:
         self._name = name

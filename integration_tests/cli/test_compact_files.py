@@ -1,18 +1,23 @@
 import itertools
+import os
 import shutil
 import signal
+import struct
 import subprocess
 import sys
+from decimal import Decimal
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 import pytest
+from pyarrow import parquet as pq
 
 from cli.process import dbt_of, environment
 from dbt_ingest.commands.compact_files import compact_files
 from dbt_ingest.compaction import guards
-from dbt_ingest.compaction.files import partitions
-from dbt_ingest.compaction.parquet import Field, Parquet, Unfit, faithful_schema
+from dbt_ingest.compaction.files import Unfit, partitions
+from dbt_ingest.compaction.parquet import Field, Parquet, faithful_schema
 from dbt_ingest.errors import Failure, Mistake
 from dbt_ingest.locks import locked
 
@@ -169,6 +174,117 @@ def test_what_does_not_belong_together_stays_apart(lake, start):
     assert "left half.parquet: not readable" in compaction.err
 
 
+ARROW_COLUMNS = {
+    "duration": pa.array([60], pa.duration("s")),
+    "fixed": pa.array([b"abcd"], pa.binary(4)),
+    "half": pa.array([1.5]).cast(pa.float16()),
+    "zoned": pa.array([1], pa.timestamp("ms", "Europe/Oslo")),
+    "nanos": pa.array([1], pa.timestamp("ns")),
+    "clock": pa.array([1], pa.time32("ms")),
+    "unsigned": pa.array([2**64 - 1], pa.uint64()),
+    "amount": pa.array([Decimal("0.49")], pa.decimal128(5, 2)),
+    "category": pa.array(["a"]).dictionary_encode(),
+    "vector": pa.array([[1.0, 2.0]], pa.list_(pa.float32(), 2)),
+    "nested": pa.array([[("k", 1)]], pa.map_(pa.string(), pa.duration("ms"))),
+    "nothing": pa.array([None]),
+}
+
+
+def test_a_merged_file_has_the_types_of_its_sources(lake):
+    rows = pa.table(ARROW_COLUMNS)
+    for number in range(3):
+        metadata = {"owner": "shop", "pandas": f'{{"rows": {number}}}'}
+        pq.write_table(rows.replace_schema_metadata(metadata), lake / f"{number}.parquet")
+    stored = pq.read_metadata(lake / "0.parquet").schema
+    compact_files(lake)
+    [merged] = lake.iterdir()
+    assert pq.read_table(merged).equals(pa.concat_tables([rows] * 3))
+    assert pq.read_metadata(merged).schema.equals(stored)
+    assert pq.read_schema(merged).metadata == {b"owner": b"shop"}
+
+
+def test_columns_that_are_stored_alike_but_mean_other_things_stay_apart(lake):
+    kinds = [pa.duration("s"), pa.duration("ms"), pa.int64()]
+    kinds += [pa.timestamp("us", zone) for zone in ("UTC", "Asia/Tokyo")]
+    for number, kind in enumerate(kinds * 2):
+        pq.write_table(pa.table({"v": pa.array([60], kind)}), lake / f"{number}.parquet")
+    compact_files(lake)
+    columns = [pq.read_table(path)["v"] for path in lake.iterdir()]
+    assert len(columns) == len(kinds)
+    assert all(pa.chunked_array([[60, 60]], kind) in columns for kind in kinds)
+
+
+@pytest.mark.parametrize(
+    "value", ["uuid()", "'{}'::json", "interval 1 day", "'01:00:00+02'::timetz", "'a'::enum('a')"]
+)
+def test_duckdbs_own_types_are_kept_or_left(lake, value):
+    write_ids(lake, [value, value])
+    before = rows(lake, "id::varchar, typeof(id)")
+    compact_files(lake)
+    assert rows(lake, "id::varchar, typeof(id)") == before
+
+
+def test_categories_that_outgrow_their_type_stay_readable(lake):
+    for name in "ab":
+        values = pa.array([f"{name}{number}" for number in range(100)])
+        column = pa.DictionaryArray.from_arrays(pa.array(range(100), pa.int8()), values)
+        pq.write_table(pa.table({"v": column}), lake / f"{name}.parquet")
+    compact_files(lake)
+    assert len({v for path in lake.iterdir() for v in pq.read_table(path)["v"].to_pylist()}) == 200
+
+
+def by_access(lake, describe):
+    return {describe(path): pq.read_table(path)["id"].to_pylist() for path in lake.iterdir()}
+
+
+def test_no_row_gains_a_reader(lake):
+    write_ids(lake, [0, 1, 2, 3])
+    for number, mode in enumerate([0o644, 0o600] * 2):
+        (lake / f"{number}.parquet").chmod(mode)
+    compact_files(lake)
+    assert by_access(lake, lambda it: it.stat().st_mode & 0o777) == {0o644: [0, 2], 0o600: [1, 3]}
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_a_merged_file_has_the_owner_of_its_sources(lake):
+    write_ids(lake, [0, 1, 2, 3])
+    for number, owner in enumerate([(4001, 4002), (4001, 4003)] * 2):
+        os.chown(lake / f"{number}.parquet", *owner)
+    compact_files(lake)
+    found = by_access(lake, lambda path: (path.stat().st_uid, path.stat().st_gid))
+    assert found == {(4001, 4002): [0, 2], (4001, 4003): [1, 3]}
+
+
+def test_files_whose_owner_cannot_be_kept_are_left(lake, monkeypatch, capsys):
+    def refuse(*_):
+        raise PermissionError
+
+    write_ids(lake, [1, 2])
+    monkeypatch.setattr(os, "chown", refuse)
+    compact_files(lake)
+    assert listing(lake) == ["0.parquet", "1.parquet"]
+    assert "left 0.parquet and 1 other: only root" in capsys.readouterr().err
+
+
+def test_an_acl_is_kept_and_the_folders_is_not_gained(lake):
+    # Version 2, then the owner, the user 4001, the group, the mask and the others.
+    entries = [(1, 6, -1), (2, 4, 4001), (4, 0, -1), (16, 4, -1), (32, 0, -1)]
+    acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *each) for each in entries)
+    name = "system.posix_acl_access"
+    write_ids(lake, [0, 1, 2, 3])
+    for path in lake.iterdir():
+        path.chmod(0o640)
+    try:
+        os.setxattr(lake, "system.posix_acl_default", acl)
+    except OSError:
+        pytest.skip("this file system has no ACLs")
+    for number in (1, 3):
+        os.setxattr(lake / f"{number}.parquet", name, acl)
+    compact_files(lake)
+    found = by_access(lake, lambda it: name in os.listxattr(it) and os.getxattr(it, name))
+    assert found == {False: [0, 2], acl: [1, 3]}
+
+
 def test_names_are_not_globs(lake):
     folder = lake / "it's [1]"
     folder.mkdir()
@@ -208,14 +324,43 @@ def test_two_compactors_do_not_share_a_partition(start, lake):
 
 
 @pytest.mark.parametrize(
-    "sign", ["_delta_log", "metadata/v1.metadata.json", "p/ducklake-1.parquet"]
+    ("sign", "content"),
+    [
+        ("_delta_log", b""),
+        ("metadata/v1.metadata.json", b""),
+        ("snapshot/snapshot-1", b"{}"),
+        ("day=1/_started_42", b""),
+        ("day=1/_committed_42", b"{}"),
+        ("day=1/ducklake-1.parquet", b""),
+        ("day=1/part-00000-5a1b-44c2_00003.c000.snappy.parquet", b""),
+        ("day=1/000003_0.parquet", b""),
+        # Formats that it has never heard of.
+        ("unload_list", b'{"entries": [{"url": "s3://lake/day=1/0.parquet"}]}'),
+        (".index/files.txt", b"day=1/1.parquet\n"),
+        ("manifests/a1", b"Obj\x01\x00compressed"),
+        ("_table_log/7.bin", b"\x00compressed"),
+    ],
 )
-def test_the_files_of_a_table_format_are_refused(lake, sign):
-    write_ids(lake / "p", [1, 2])
-    write(lake / sign, "select 1")
-    for folder in (lake, lake / "p"):
-        with pytest.raises(Mistake, match="whose metadata lists its files"):
+def test_the_files_of_a_table_format_are_refused(lake, sign, content):
+    write_ids(lake / "day=1", [1, 2])
+    (lake / sign).parent.mkdir(exist_ok=True)
+    (lake / sign).write_bytes(content)
+    names = listing(lake)
+    for folder in (lake, lake / "day=1"):
+        with pytest.raises(Mistake, match="whose readers rely on the names of its files"):
             compact_files(folder)
+    assert listing(lake) == names
+
+
+def test_other_files_beside_the_data_are_no_table_format(lake):
+    for number, name in enumerate(["part-00000-5a1b-44c2-c000.snappy", "events_00001"]):
+        write(lake / f"snapshot_day=1/{name}.parquet", f"select {number} as id")
+    others = {"README.md": b"Read *.parquet", "metadata.json": b"{}", "_common_metadata": b"\0"}
+    others |= {"snapshot_day=1/.a.parquet.crc": b"\0", "snapshot_day=1/a.csv.gz": b"\0"}
+    for name, content in others.items():
+        (lake / name).write_bytes(content)
+    compact_files(lake)
+    assert (rows(lake), len(list(lake.rglob("*.parquet")))) == ([(0,), (1,)], 1)
 
 
 @pytest.mark.quick_on("dbt2")

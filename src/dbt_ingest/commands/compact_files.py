@@ -6,7 +6,7 @@ import typer
 from rich.filesize import decimal
 
 from dbt_ingest.commands.options import ProfilesDir, ProjectDir, Target, Vars, duration, size
-from dbt_ingest.compaction import guards
+from dbt_ingest.compaction import formats, guards
 from dbt_ingest.compaction.files import File, partitions
 from dbt_ingest.errors import Mistake
 from dbt_ingest.output import counted, note
@@ -33,7 +33,7 @@ def compact_files(
 
     Example: `dbt-ingest compact-files lake/events --target-size 256MB --dry-run`
     """
-    # Imported here, to spare the other commands the time that DuckDB takes.
+    # Imported here, to spare the other commands the time that DuckDB and Arrow take.
     from dbt_ingest.compaction.parquet import connected
     from dbt_ingest.compaction.partition import Compactor, mend
 
@@ -44,7 +44,7 @@ def compact_files(
     # First of all, so that no refusal leaves rows hidden.
     for folder in folders:
         mend(folder, dry_run=dry_run)
-    guards.refuse_tables(folders)
+    formats.refuse_tables(folders)
     # A scheduler may call us from anywhere, on a landing folder inside its project.
     if project_dir := project_dir or nearest_root() or nearest_root(root):
         guards.refuse_loaded(folders, Project.locate(project_dir, profiles_dir, target, variables))

@@ -6,6 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from dbt_ingest.compaction.access import Access
+
+
+class Unfit(Exception):
+    """Files that must be left as they are, and why."""
+
 
 @dataclass(frozen=True)
 class File:
@@ -15,6 +21,7 @@ class File:
     size: int
     modified_ns: int
     inode: int
+    access: Access
 
     @classmethod
     def at(cls, path: Path) -> "File | None":
@@ -24,7 +31,7 @@ class File:
             return None
         if not stat.S_ISREG(found.st_mode):
             return None
-        return cls(path, found.st_size, found.st_mtime_ns, found.st_ino)
+        return cls(path, found.st_size, found.st_mtime_ns, found.st_ino, Access.of(path, found))
 
 
 def partitions(root: Path) -> Iterator[Path]:

@@ -1,4 +1,4 @@
-"""Folders whose files something else keeps track of by name."""
+"""Refuses a folder that a `file_load` reads, as that keeps track of its files by name."""
 
 import glob
 import itertools
@@ -17,27 +17,6 @@ from dbt_ingest.project import Project
 
 # The comment in which `new_files` leaves its arguments in the compiled SQL.
 _NEW_FILES = re.compile(r"/\*new_files (\{[^*]*\})\*/")
-_TABLE_SIGNS = {
-    "_delta_log": "a Delta table",
-    ".hoodie": "a Hudi table",
-    "metadata/*.metadata.json": "an Iceberg table",
-    "ducklake-*.parquet": "a DuckLake table",
-    "_spark_metadata": "a Spark stream's output",
-    "_metadata": "a dataset with a summary file",
-}
-
-
-def refuse_tables(partitions: Sequence[Path]) -> None:
-    for folder in [*partitions, *partitions[0].parents]:
-        for sign, owner in _TABLE_SIGNS.items():
-            # Above us, only a sign that covers subfolders says anything about our files.
-            if sign.endswith(".parquet") and folder in partitions[0].parents:
-                continue
-            if any(glob.iglob(sign, root_dir=folder)):  # noqa: PTH207
-                raise Mistake(
-                    f"{folder} is {owner}, whose metadata lists its files. Compact it through its "
-                    "engine, or for an ingest model with `dbt run-operation dbt_ingest.compact`."
-                )
 
 
 def refuse_loaded(partitions: Sequence[Path], project: Project) -> None:

@@ -1,16 +1,19 @@
-"""Reading, writing and checking Parquet files, all through DuckDB."""
+"""Merges Parquet files. Arrow writes the merged file, and DuckDB checks it."""
 
 import glob
 import itertools
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
+from pyarrow import ArrowException, ArrowNotImplementedError
 
+from dbt_ingest.compaction import arrow
+from dbt_ingest.compaction.files import Unfit
 from dbt_ingest.errors import Failure
 
 # Partition values stay in the folder names: they must not become columns of the merged file.
@@ -18,7 +21,14 @@ _ROWS = "read_parquet($files, hive_partitioning = false)"
 # Half of an MD5, as DuckDB's own `hash` gives one result for ordinary texts. The empty text keeps
 # the sort key of a narrow row from being a number.
 _ROW_HASH = "(md5_number(create_sort_key(row(*columns(*), ''), 'asc nulls last')) >> 64)::ubigint"
-_CODECS = {"SNAPPY", "GZIP", "ZSTD", "BROTLI", "LZ4_RAW", "UNCOMPRESSED"}
+_CODECS = {
+    "GZIP": "gzip",
+    "ZSTD": "zstd",
+    "BROTLI": "brotli",
+    "LZ4_RAW": "lz4",
+    "UNCOMPRESSED": "none",
+}
+_OTHER_TYPES = "a merged file would not keep the types of its columns"
 
 
 class Field(NamedTuple):
@@ -28,19 +38,16 @@ class Field(NamedTuple):
     read_as: str
 
 
-# Names and types as DuckDB reads them, which is the same for a file and for its merger.
+# Names and types as DuckDB reads them.
 Schema = tuple[tuple[str, str, "Schema"], ...]
-
-
-class Unfit(Exception):
-    """A file that must be left as it is, and why."""
 
 
 @dataclass(frozen=True)
 class Parquet:
     connection: duckdb.DuckDBPyConnection
 
-    def schema(self, path: Path) -> Schema:
+    def schema(self, path: Path) -> Hashable:
+        """As DuckDB and Arrow see it. Each knows types that the other takes for the same."""
         try:
             str(path).encode()
             rows = self.connection.execute(
@@ -52,18 +59,22 @@ class Parquet:
                 " from parquet_schema($files)",
                 {"files": _literally([path])},
             ).fetchall()
+            return faithful_schema([Field(*row) for row in rows]), arrow.layout(path)
         except UnicodeError:
             raise Unfit("its path is not UTF-8") from None
-        except duckdb.Error:
+        except (duckdb.Error, ArrowException, OSError):
             raise Unfit("not readable as Parquet, or still being written") from None
-        return faithful_schema([Field(*row) for row in rows])
 
     def merge(self, sources: Sequence[Path], merged: Path) -> int:
         """Writes the rows of `sources` to `merged`, proves them equal, and returns their number."""
         try:
             self._write(sources, merged)
+            if self._types(sources[0]) != self._types(merged) or not arrow.is_readable(merged):
+                raise Unfit(_OTHER_TYPES)
             before, after = self._fingerprint(sources), self._fingerprint([merged])
-        except duckdb.Error as error:
+        except ArrowNotImplementedError:
+            raise Unfit(_OTHER_TYPES) from None
+        except (duckdb.Error, ArrowException, OSError) as error:
             raise Failure(f"Cannot merge in {sources[0].parent}: {error}") from None
         if before != after:
             raise Failure(
@@ -73,15 +84,14 @@ class Parquet:
         return before[0]
 
     def _write(self, sources: Sequence[Path], merged: Path) -> None:
-        files = {"files": _literally(sources)}
         [(codec,)] = self.connection.execute(
-            "select mode(compression) from parquet_metadata($files)", files
+            "select mode(compression) from parquet_metadata($files)", {"files": _literally(sources)}
         ).fetchall()
-        self.connection.execute(
-            f"copy (from {_ROWS}) to $merged (format parquet, use_tmp_file false,"
-            f" compression {codec if codec in _CODECS else 'SNAPPY'})",
-            files | {"merged": str(merged)},
-        )
+        arrow.write(sources, merged, _CODECS.get(codec, "snappy"))
+
+    def _types(self, path: Path) -> list[tuple[str, ...]]:
+        query = f"select column_name, column_type from (describe from {_ROWS})"
+        return self.connection.execute(query, {"files": _literally([path])}).fetchall()
 
     def _fingerprint(self, files: Sequence[Path]) -> tuple[int, int]:
         # A sum, as under xor two equal rows would cancel out.
@@ -117,7 +127,7 @@ def faithful_schema(fields: Sequence[Field]) -> Schema:
             or ("decimal" in field.stored_as.lower() and field.read_as.endswith("DOUBLE"))
         ):
             kind = "INT96" if "INT96" in field.stored_as else "too precise"
-            raise Unfit(f"column {field.name} is {kind}, and DuckDB would not keep it exactly")
+            raise Unfit(f"column {field.name} is {kind}, and a copy of it cannot be checked")
     return _children(fields[0], iter(fields[1:]))
 
 
@@ -126,6 +136,8 @@ def _children(parent: Field, following: Iterator[Field]) -> Schema:
     children: dict[str, tuple[str, str, Schema]] = {}
     for child in itertools.islice(following, parent.children):
         if child.name.lower() in children:
-            raise Unfit(f"two columns are called {child.name}, and DuckDB would rename one")
+            raise Unfit(
+                f"two columns are called {child.name}, and a copy of them cannot be checked"
+            )
         children[child.name.lower()] = (child.name, child.read_as, _children(child, following))
     return tuple(children.values())

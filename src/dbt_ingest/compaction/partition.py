@@ -2,13 +2,14 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Hashable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
 from dbt_ingest.compaction import swap
-from dbt_ingest.compaction.files import File, is_small, pack, parquet_files
-from dbt_ingest.compaction.parquet import Parquet, Schema, Unfit
+from dbt_ingest.compaction.files import File, Unfit, is_small, pack, parquet_files
+from dbt_ingest.compaction.parquet import Parquet
 from dbt_ingest.locks import locked
 from dbt_ingest.output import counted, note
 from dbt_ingest.stop import STOP
@@ -28,6 +29,12 @@ def mend(partition: Path, *, dry_run: bool) -> None:
             note(f"{partition}: {'would mend' if dry_run else 'mended'} an interrupted merge.")
 
 
+def _note_left(files: list[File], why: str) -> None:
+    first = files[0].path
+    others = f" and {counted(len(files) - 1, 'other')}" if files[1:] else ""
+    note(f"{first.parent}: left {first.name}{others}: {why}.")
+
+
 @dataclass(frozen=True)
 class Compactor:
     parquet: Parquet
@@ -35,7 +42,7 @@ class Compactor:
     min_age: float
 
     def plan(self, partition: Path) -> list[list[File]]:
-        kinds = self._by_schema(partition)
+        kinds = self._by_kind(partition)
         return [group for files in kinds for group in self._pack(files) if len(group) > 1]
 
     def compact(self, partition: Path) -> tuple[list[File], list[File]]:
@@ -43,30 +50,29 @@ class Compactor:
         before: set[File] = set()
         after: set[File] = set()
         with _exclusive(partition):
-            for files in self._by_schema(partition):
+            for files in self._by_kind(partition):
                 before.update(files)
                 after.update(self._merge_all(files))
         return list(before - after), list(after - before)
 
-    def _by_schema(self, partition: Path) -> list[list[File]]:
-        """Files of different schemas stay apart, so that no value is cast and no column added."""
+    def _by_kind(self, partition: Path) -> list[list[File]]:
+        """Others stay apart, so that no value is cast, no column added and no reader let in."""
         newest = time.time_ns() - self.min_age * 1e9
         small = [
             file
             for file in parquet_files(partition)
             if is_small(file, self.target_size) and (not self.min_age or file.modified_ns <= newest)
         ]
-        kinds: dict[Schema, list[File]] = defaultdict(list)
-        unfit: dict[str, list[str]] = defaultdict(list)
+        kinds: dict[Hashable, list[File]] = defaultdict(list)
+        unfit: dict[str, list[File]] = defaultdict(list)
         for file in small if len(small) > 1 else []:
             STOP.check()
             try:
-                kinds[self.parquet.schema(file.path)].append(file)
+                kinds[self.parquet.schema(file.path), file.access].append(file)
             except Unfit as reason:
-                unfit[str(reason)].append(file.path.name)
-        for why, names in unfit.items():
-            others = f" and {counted(len(names) - 1, 'other')}" if names[1:] else ""
-            note(f"{partition}: left {names[0]}{others}: {why}.")
+                unfit[str(reason)].append(file)
+        for why, left in unfit.items():
+            _note_left(left, why)
         return list(kinds.values())
 
     def _pack(self, files: list[File]) -> list[list[File]]:
@@ -82,6 +88,9 @@ class Compactor:
                 STOP.check()
                 try:
                     files += self._merge(group)
+                except Unfit as reason:
+                    left += group
+                    _note_left(group, str(reason))
                 except swap.Changed:
                     left += group
                     note(

@@ -7,13 +7,12 @@ one that changed after it was read must not have its old rows published.
 """
 
 import os
-import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from uuid import uuid4
 
-from dbt_ingest.compaction.files import File
+from dbt_ingest.compaction.files import File, Unfit
 from dbt_ingest.errors import Failure
 
 _WORK = ".dbt-ingest-"
@@ -34,21 +33,29 @@ def swap(sources: Sequence[File], write: Callable[[Path], object]) -> Path:
     """`write` makes the merged file at the path that it is given, and raises unless it is right."""
     partition = sources[0].path.parent
     work = partition / f"{_WORK}{uuid4().hex}"
-    work.mkdir()
+    work.mkdir(mode=0o700)  # the merged file does not have its sources' mode yet
     try:
         try:
             write(work / _MERGED)
-        except Failure:
+        except (Failure, Unfit):
             if any(File.at(source.path) != source for source in sources):
                 raise Changed from None
             raise
+        try:
+            sources[0].access.give_to(work / _MERGED)
+        except PermissionError:
+            raise Unfit("only root could give a merged file the same owner and group") from None
         _sync(work / _MERGED, work, partition)
-        held = [_hold(source, work) for source in sources]
-        shutil.copymode(held[0], work / _MERGED)
+        for source in sources:
+            _hold(source, work)
         _sync(work, partition)
         return (work / _MERGED).rename(_published(work))
     finally:
         recover(work)
+
+
+def is_work_folder(name: str) -> bool:
+    return name.startswith(_WORK)
 
 
 def interrupted(partition: Path) -> list[Path]:
@@ -79,14 +86,13 @@ def _published(work: Path) -> Path:
     return work.with_name(merged_name(work.name.removeprefix(_WORK)))
 
 
-def _hold(source: File, work: Path) -> Path:
+def _hold(source: File, work: Path) -> None:
     try:
         held = source.path.rename(work / f"{source.path.name}{_HELD}")
     except FileNotFoundError:
         raise Changed from None
     if File.at(held) != replace(source, path=held):
         raise Changed
-    return held
 
 
 def _put_back(held: Path) -> None:

@@ -218,6 +218,8 @@ def test_a_second_run_adds_tables_reports_drift_and_overwrites_nothing(first):
     (folder / "erp_planned.yml").write_text("# mine\n")
     prices = folder / "erp_prices.sql"
     prices.write_text(prices.read_text().replace("='full_load'", "='table'"))
+    rates = folder / "erp_rates.sql"
+    rates.write_text(rates.read_text().replace("['currency', 'day']", "'currency'"))
     before = written(project)
 
     erp.add("planned", "id int", [(1,)])
@@ -229,8 +231,9 @@ def test_a_second_run_adds_tables_reports_drift_and_overwrites_nothing(first):
     erp.append("quiet", enumerate(captures.messages("edge")))
 
     out = scaffold(project, "erp").ends().out
-    assert out.endswith("22 tables: 3 drifted, 18 kept, 1 written.\n")
+    assert out.endswith("22 tables: 4 drifted, 17 kept, 1 written.\n")
     assert '"colour" (text) is new, and is not loaded.' in out
+    assert "its key is ['currency', 'day'], and a part of that merges rows" in out
     assert "it now holds a feed of Debezium" in out
     for drift in ('"note" (', '"v" is gone', '"invoice_id" was integer and is now bigint'):
         assert drift in out

@@ -19,9 +19,9 @@ def parts(root: Path = ROOT) -> list[Path]:
     return [root / name for name in PARTS if (root / name).exists()]
 
 
-def unpack_release(folder: Path) -> Path:
+def unpack_release(folder: Path, names=PARTS) -> Path:
     """Writes the last release into `folder`, or skips the test in a clone without that commit."""
-    command = ["git", "-C", str(ROOT), "archive", RELEASE, *PARTS]
+    command = ["git", "-C", str(ROOT), "archive", RELEASE, *names]
     archive = subprocess.run(command, capture_output=True, check=False)
     if archive.returncode:
         pytest.skip(f"this clone does not reach back to {RELEASE}")

@@ -1,5 +1,7 @@
 """Picks the pattern for each table: a feed of messages, a feed of columns, or a plain table."""
 
+from functools import partial
+
 from dbt_ingest.project import Project
 from dbt_ingest.scaffolding import messages
 from dbt_ingest.scaffolding.column_feeds import guess_column_feed
@@ -36,10 +38,11 @@ def _guesses(table: Table, survey: Survey, probes: Probes, size: int) -> list[Gu
     if column := messages.message_column(table):
         asked = probes.unanswered
         if found := messages.sample(table, column, probes, size, survey.text_type):
-            return guess_message_feed(table, column, found, survey.adapter)
+            read_all = partial(messages.everything, table, column, probes, size, survey.text_type)
+            return guess_message_feed(table, column, found, survey.adapter, read_all)
         if probes.unanswered > asked:
             return []
-    if guess := guess_column_feed(table, probes):
+    if guess := guess_column_feed(table, probes, survey.text_type):
         return [guess]
     for names, what in _UNREADABLE.items():
         # As an incremental_load, a feed's deletes would stay as rows.

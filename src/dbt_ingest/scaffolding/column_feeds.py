@@ -1,20 +1,29 @@
 """Feeds that a tool lands as ordinary columns: DMS, Fivetran and Airbyte."""
 
 from dbt_ingest.scaffolding import keys, times
+from dbt_ingest.scaffolding.airbyte import guess_airbyte
 from dbt_ingest.scaffolding.guess import Guess
 from dbt_ingest.scaffolding.probes import Probes
 from dbt_ingest.scaffolding.tables import Column, Table
-from dbt_ingest.scaffolding.text import listed
+from dbt_ingest.scaffolding.text import literal
+
+_DMS_HEADERS = ("op", "ar_h_operation", "ar_h_change_seq")
 
 
-def guess_column_feed(table: Table, probes: Probes) -> Guess | None:
+def guess_column_feed(table: Table, probes: Probes, text_type: str) -> Guess | None:
     if sequence := table.column("AR_H_CHANGE_SEQ"):
         return _dms(table, probes, sequence)
     if synced := table.column("_fivetran_synced"):
         return _fivetran(table, probes, synced)
     if extracted := table.column("_airbyte_extracted_at", "_airbyte_emitted_at"):
-        return _airbyte(table, probes, extracted)
+        return guess_airbyte(table, probes, extracted, text_type)
     return None
+
+
+def is_dms_header(table: Table, name: str) -> bool:
+    """Whether `dms_changes` may take the column for itself. BI_x is the old value of x."""
+    is_before_image = name.lower().startswith("bi_") and bool(table.column(name[3:]))
+    return name.lower() in _DMS_HEADERS or is_before_image
 
 
 def _merged(
@@ -29,76 +38,56 @@ def _merged(
     return guess
 
 
-def _with_columns(guess: Guess, *added: str) -> None:
-    items = ",\n    ".join(["*", *added])
-    guess.select = f"select\n    {items}\nfrom {{{{ {guess.source_call} }}}}"
-
-
-def _operation(deleted: str | None) -> str:
-    case = f"case when {deleted} then 'delete' else 'update' end" if deleted else "'update'"
-    return f"{case} as _operation"
-
-
 def _dms(table: Table, probes: Probes, sequence: Column) -> Guess:
     if sequence.family == "float":
         check = f'"{sequence.name}" is a float, which has lost the order. Land it as text.'
         return Guess(table).as_it_is("AWS DMS", check)
-    # A change may be delivered twice, so only the full load can speak against a key.
-    full_load = f"{sequence.quoted} is null"
-    full_load += f" or {sequence.quoted} = ''" if sequence.family == "text" else ""
-    guess = _merged(table, "AWS DMS", sequence, keys.of_table(table, probes, where=full_load))
+    operation = table.column("Op", "AR_H_OPERATION")
+    headers = [it.name for it in table.columns if is_dms_header(table, it.name)]
+    found = keys.of_table(table, probes, of_feed=headers, trial=_dms_trial(sequence, operation))
+    guess = _merged(table, "AWS DMS", sequence, found)
     if guess.key:
         times.read_by_arrival(guess, times.arrival(table, among_data=True))
-        guess.select = f"{{{{ dbt_ingest.dms_changes({guess.source_call}) }}}}"
-        for header in filter(None, [sequence, table.column("Op")]):
-            del guess.columns[header.name]
+        arguments = guess.source_call
+        if operation and operation.name.lower() != "op":
+            arguments += f", operation={literal(operation.name)}"
+        guess.select = f"{{{{ dbt_ingest.dms_changes({arguments}) }}}}"
+        for name in headers:
+            del guess.columns[name]
     return guess
+
+
+def _dms_trial(sequence: Column, operation: Column | None) -> keys.Trial:
+    """A key's rows are its inserts less its deletes. A change that is sent twice counts once."""
+    position = f"nullif({sequence.quoted}, '')" if sequence.family == "text" else sequence.quoted
+    rows = f"count(*) - count({position})"  # those of the full load
+    if operation:
+        letter = f"upper(substr({operation.quoted}, 1, 1))"
+        rows += f" + count(distinct case when {letter} = 'I' then {position} end)"
+        rows += f" - count(distinct case when {letter} = 'D' then {position} end)"
+    return keys.Trial("the inserts and deletes", rows=rows)
 
 
 def _fivetran(table: Table, probes: Probes, synced: Column) -> Guess:
+    """Fivetran keeps one row for each key of the source, so its key is found as a table's is."""
     if active := table.column("_fivetran_active"):
         reason = f'full_load, as "{active.name}" shows Fivetran\'s history mode: a row per version.'
         return Guess(table, feed="Fivetran", reasons=[reason])
-    guess = _merged(table, "Fivetran", synced, keys.of_table(table, probes, within=[synced]))
-    if guess.key:
-        deleted = table.column("_fivetran_deleted")
-        guess.meta["sequence_by"] = synced.name
-        guess.reasons.append(
-            f'There is no watermark, as a re-sync may mark a delete without moving "{synced.name}".'
-            if deleted
-            else 'There is no "_fivetran_deleted", so a row deleted at the source stays.'
-        )
-        _with_columns(guess, _operation(deleted.quoted if deleted else None))
-    return guess
-
-
-def _airbyte(table: Table, probes: Probes, extracted: Column) -> Guess:
-    position = table.column("_ab_cdc_cursor", "_ab_cdc_lsn")
-    position = position if position and position.family != "text" else None
-    log = table.all_of(["_ab_cdc_log_file", "_ab_cdc_log_pos"])
-    within = [extracted, *([position] if position else log)]
-    guess = _merged(table, "Airbyte", extracted, keys.of_table(table, probes, within=within))
-    if not guess.key:
-        return guess
-    times.read_by_arrival(guess, extracted)
-    deleted = table.column("_ab_cdc_deleted_at")
-    added = [_operation(f"{deleted.quoted} is not null" if deleted else None)]
-    if position:
-        added.insert(0, f"coalesce({position.quoted}, 0) as _sequence")
-        guess.reasons.append(f'"{position.name}" orders the changes. A snapshot\'s rows have none.')
-    elif log:
-        added.insert(0, f"coalesce({log[0].quoted}, '') as _log_file")
-        added.insert(1, f"coalesce({log[1].quoted}, 0) as _log_position")
-        guess.meta["sequence_by"] = ["_log_file", "_log_position"]
-        guess.reasons.append(f"{listed([it.name for it in log])} order the changes.")
-    else:
-        guess.meta["sequence_by"] = extracted.name
-        guess.reasons.append("There is no position in a log, so a key's last extract wins.")
+    deleted = table.column("_fivetran_deleted")
     if not deleted:
-        guess.reasons.append('There is no "_ab_cdc_deleted_at", so a deleted row stays.')
-    own = [it.name for it in table.columns if it.name.lower().startswith("_airbyte_")]
-    if varying := [name for name in own if name != extracted.name]:
-        guess.meta["ignore_changes"] = varying
-        guess.reasons.append(f"{listed(varying)} may differ when a change is sent twice.")
-    _with_columns(guess, *added)
+        reason = 'full_load, as without "_fivetran_deleted" a deleted row can only leave the table.'
+        return Guess(table, feed="Fivetran", reasons=[reason])
+
+    guess = _merged(table, "Fivetran", synced, keys.of_table(table, probes))
+    source = f"{{{{ {guess.source_call} }}}}"
+    if not guess.key:
+        guess.select = f"select * from {source}\nwhere not coalesce({deleted.quoted}, false)"
+        guess.reasons.append(f'Rows that "{deleted.name}" marks are left out.')
+        return guess
+    guess.meta["sequence_by"] = synced.name
+    guess.reasons.append(
+        f'There is no watermark, as a re-sync may mark a delete without moving "{synced.name}".'
+    )
+    operation = f"case when {deleted.quoted} then 'delete' else 'update' end as _operation"
+    guess.select = f"select\n    *,\n    {operation}\nfrom {source}"
     return guess

@@ -1,22 +1,32 @@
 """How a source has changed since its model was written."""
 
+from dbt_ingest.scaffolding.airbyte_sql import PLACEHOLDER, RECENCY
+from dbt_ingest.scaffolding.column_feeds import is_dms_header
 from dbt_ingest.scaffolding.guess import Guess
 from dbt_ingest.scaffolding.tables import Reader
 from dbt_ingest.scaffolding.text import literal
 
 _DECODERS = ("debezium_changes(", "datastream_changes(")
-_DMS_HEADERS = ("op", "ar_h_change_seq")
 
 
 def differences(guess: Guess, reader: Reader) -> list[str]:
-    if reader.kind == "full_load" and guess.kind == "cdc_merge":
+    if reader.kind == "full_load" and guess.kind == "cdc_merge" and RECENCY not in reader.code:
         return [f"it now holds a feed of {guess.feed}. Delete the model, and scaffold it again."]
+    key = [reader.key] if isinstance(reader.key, str) else reader.key or []
+    if key and set(map(str.lower, key)) < set(map(str.lower, guess.key)):
+        return [
+            f"its key is {literal(guess.key)}, and a part of that merges rows. Mend unique_key "
+            "in the model, and refresh it."
+        ]
     listed = {name.lower(): declared for name, declared in reader.columns.items()}
     if not any(decoder in reader.code for decoder in _DECODERS):
         columns = {column.name: column.type.lower() for column in guess.table.columns}
-        known = [*listed, *(_DMS_HEADERS if reader.kind == "cdc_merge" else ())]
+        known = list(listed)
+        if "dms_changes(" in reader.code:
+            known += [name.lower() for name in columns if is_dms_header(guess.table, name)]
+        lists = "the model and the YAML" if PLACEHOLDER in reader.code else "the YAML"
         return [
-            *(f"{each}. Add it to the YAML." for each in _new(columns, known)),
+            *(f"{each}. Add it to {lists}." for each in _new(columns, known)),
             *_retyped(columns, listed),
             *_gone(columns, reader, "is gone"),
         ]

@@ -22,6 +22,18 @@ class Key(NamedTuple):
         return f"The key is {listed(self.names)}: {self.why}."
 
 
+class Trial(NamedTuple):
+    """How a key is tried. In a feed, a key repeats with each change, and not each row counts."""
+
+    evidence: str
+    where: str = "true"
+    within: Sequence[Column] = ()
+    rows: str = "count(*)"
+
+
+_WHOLE_TABLE = Trial("the rows")
+
+
 def declared(table: Table, columns: Iterable[str], part: str | None = None) -> Key | None:
     """From `meta.unique_key` of the source's table, which may map each table of a feed to one."""
     given = table.declared_key
@@ -61,45 +73,67 @@ def is_id_like(name: str) -> bool:
 
 
 def of_table(
-    table: Table, probes: Probes, *, within: Sequence[Column] = (), where: str = "true"
+    table: Table, probes: Probes, *, of_feed: Sequence[str] = (), trial: Trial = _WHOLE_TABLE
 ) -> tuple[Key | None, list[str]]:
-    """The key, and why others were refused. A feed's need be unique only `within` a moment."""
+    """The key, and why others were refused. `of_feed` names the columns that a feed has added."""
     if key := declared(table, (column.name for column in table.columns)):
         return key, []
-    is_feed = bool(within) or where != "true"
-    # The constraints of a feed's table are about its events.
-    if table.primary_key and not is_feed:
-        return Key(table.primary_key, "it is the table's primary key"), []
-
     usable = [it.name for it in table.columns if it.family not in ("other", "float")]
-    tested = [] if is_feed else table.tested_keys
-    candidates = [Key(names, "the source tests that it is unique") for names in tested]
-    candidates += [Key([name], "its name says so") for name in by_name(table.name, usable)]
-    candidates += [Key([name], "Fivetran made it") for name in usable if name == "_fivetran_id"]
+    named = by_name(table.name, usable)
+    if names := _about_rows(table.all_of(table.primary_key), of_feed, named):
+        return Key(names, "it is the table's primary key"), []
+
+    stated = [
+        Key(_about_rows(table.all_of(names), of_feed, named), "the source tests that it is unique")
+        for names in table.tested_keys
+    ]
+    # Fivetran adds this where the source has no key, whatever its columns are called.
+    stated += [Key([name], "Fivetran made it") for name in usable if name.lower() == "_fivetran_id"]
+    guessed = [_widened(table, name, of_feed) for name in named]
     verdicts = [
-        (Key([it.name for it in columns], why), probes.rows(_sql(table, columns, within, where)))
-        for names, why in candidates
-        if (columns := table.all_of(names))
+        (key, probes.rows(_sql(table, table.all_of(key.names), trial)))
+        for key in [*stated, *guessed]
+        if key.names
     ]
     refusals: list[str] = []
     for key, answer in verdicts:
         rows, repeats, nulls = (int(count or 0) for count in (answer or [["", "", ""]])[0])
-        if not repeats and not nulls:
-            seen = "the rows bear that out" if rows else "there are no rows to check that on"
-            return Key(key.names, f"{key.why}, and {seen}"), refusals
-        refusals.append(
-            f"{listed(key.names)} is no key: it {'repeats' if repeats else 'has NULLs'}."
-        )
+        if repeats or nulls:
+            flaw = "repeats" if repeats else "has NULLs"
+            refusals.append(f"{listed(key.names)} is no key: it {flaw}.")
+        elif rows:
+            return Key(key.names, f"{key.why}, and {trial.evidence} bear that out"), refusals
+        elif key in stated:
+            return key, refusals
+        else:
+            refusals.append(f"{listed(key.names)} may be the key, but no rows show that.")
     return None, list(dict.fromkeys(refusals))
 
 
-def _sql(table: Table, key: list[Column], within: Sequence[Column], where: str) -> str:
+def _about_rows(columns: list[Column], of_feed: Sequence[str], named: list[str]) -> list[str]:
+    """What a constraint says of the source's rows. On a feed it may only number the events."""
+    names = [column.name for column in columns]
+    if of_feed and not set(names) & {*of_feed, *named}:
+        return []
+    return [name for name in names if name not in of_feed]
+
+
+def _widened(table: Table, name: str, of_feed: Sequence[str]) -> Key:
+    """A column that is declared unique only together with others is no key alone."""
+    if not (constraints := [names for names in table.unique_keys if name in names]):
+        return Key([name], "its name says so")
+    names = [each for each in min(constraints, key=len) if each not in of_feed]
+    return Key(names, "the table has a unique constraint on it")
+
+
+def _sql(table: Table, key: list[Column], trial: Trial) -> str:
     is_null = " and ".join(f"{column.quoted} is null" for column in key)
     return f"""
-        select count(*) as total, count(case when n > 1 and unset = 0 then 1 end) as repeats,
+        select count(case when n > 0 then 1 end) as total,
+            count(case when n > 1 and unset = 0 then 1 end) as repeats,
             count(case when unset > 0 then 1 end) as missing
         from (
-            select count(*) as n, count(case when {is_null} then 1 end) as unset
-            from {table.relation} where {where}
-            group by {", ".join(column.quoted for column in [*key, *within])}
+            select {trial.rows} as n, count(case when {is_null} then 1 end) as unset
+            from {table.relation} where {trial.where}
+            group by {", ".join(column.quoted for column in [*key, *trial.within])}
         ) as grouped"""

@@ -1,6 +1,7 @@
 """The models for a table of Debezium's or Datastream's messages."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 from dbt_ingest.output import counted
@@ -11,21 +12,23 @@ from dbt_ingest.scaffolding.messages import Message
 from dbt_ingest.scaffolding.tables import Column, Table
 from dbt_ingest.scaffolding.text import listed, literal
 
+ReadAll = Callable[[], list[Message] | None]
+
 _READERS_OWN = {"_operation", "_sequence", "_unchanged", "_previous_key", "_error"}
 
 
 def guess_message_feed(
-    table: Table, column: Column, messages: list[Message], adapter: str
+    table: Table, column: Column, messages: list[Message], adapter: str, read_all: ReadAll
 ) -> list[Guess]:
     parts: defaultdict[str, list[Message]] = defaultdict(list)
     for message in messages:
-        parts[str(message.source.get("table") or "")].append(message)
+        parts[message.table].append(message)
     if obstacle := _obstacle(parts):
         return [Guess(table).as_it_is(messages[0].feed, obstacle)]
     if len(parts.keys() - {""}) < 2:
-        return [_decoded(Guess(table), column, messages, adapter)]
+        return [_decoded(Guess(table), column, messages, adapter, read_all)]
     return [
-        _decoded(Guess(table, part=name), column, own, adapter)
+        _decoded(Guess(table, part=name), column, own, adapter, read_all)
         for name, own in sorted(parts.items())
         if name
     ]
@@ -47,15 +50,20 @@ def _obstacle(parts: dict[str, list[Message]]) -> str | None:
     return None
 
 
-def _decoded(guess: Guess, column: Column, messages: list[Message], adapter: str) -> Guess:
+def _decoded(
+    guess: Guess, column: Column, messages: list[Message], adapter: str, read_all: ReadAll
+) -> Guess:
     table, feed = guess.table, messages[0].feed
     types = _types(messages)
     guess.fields = {name: it.type for name, it in types.items() if name.lower() not in _READERS_OWN}
     guess.guessed_types = not messages[-1].fields
-    key, certain = keys.declared(table, types, guess.part), True
-    if not key:
-        name = guess.part or str(messages[-1].source.get("table") or table.name)
-        key, certain = message_keys.find(name, messages, list(types))
+    key = keys.declared(table, types, guess.part) or message_keys.stated(messages, list(types))
+    certain = True
+    if not key and (every := read_all()) is not None:
+        own = [it for it in every if not guess.part or it.table == guess.part]
+        key, certain = message_keys.guessed(messages[-1].table or table.name, own, list(types))
+    elif not key:
+        guess.reasons.append("A key is guessed only from all messages, which are over --sample.")
     if not key:
         if guess.part:
             guess.reasons.append(

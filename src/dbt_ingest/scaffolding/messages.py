@@ -10,6 +10,7 @@ from dbt_ingest.scaffolding.probes import Probes
 from dbt_ingest.scaffolding.tables import Column, Table
 
 _DELETES = 50
+_MOST_FOR_A_KEY = 20_000
 
 
 @dataclass
@@ -22,6 +23,10 @@ class Message:
     fields: list[dict[str, Any]] = field(default_factory=list)  # Kafka Connect's schema
     key: list[str] = field(default_factory=list)
 
+    @property
+    def table(self) -> str:
+        return str(self.source.get("table") or "")
+
 
 def message_column(table: Table) -> Column | None:
     candidates = [column for column in table.columns if table.message_hits.get(column.name)]
@@ -30,10 +35,7 @@ def message_column(table: Table) -> Column | None:
 
 def sample(table: Table, column: Column, probes: Probes, size: int, text: str) -> list[Message]:
     """The oldest have the snapshot, the newest any added column, and a delete shows the key."""
-    key = table.column("key", "message_key", "kafka_key", "_key")
-    value = f"cast({column.quoted} as {text})"
-    select = f"select {value} as m, {f'cast({key.quoted} as {text})' if key else 'null'} as k"
-    select += f" from {table.relation}"
+    value, select = f"cast({column.quoted} as {text})", _select(table, column, text)
     order = times.arrival(table) or table.column("offset")
     ends = (
         [f"order by {order.quoted} {way} nulls last" for way in ("asc", "desc")] if order else [""]
@@ -44,7 +46,27 @@ def sample(table: Table, column: Column, probes: Probes, size: int, text: str) -
     rows = dict.fromkeys(
         map(tuple, [*deletes, *oldest, *(row for it in newest for row in it[::-1])])
     )
+    found = [message for row in rows if (message := _read(*row))]
+    return [message for message in found if message.op != "t"]
+
+
+def everything(
+    table: Table, column: Column, probes: Probes, size: int, text: str
+) -> list[Message] | None:
+    """All messages, oldest first, to try a key on. None if there are too many to read."""
+    most = max(size, _MOST_FOR_A_KEY)
+    counted = probes.rows(f"select count(*) as messages from {table.relation}")
+    if not counted or int(counted[0][0] or 0) > most:
+        return None
+    order = ", ".join(it.quoted for it in (times.arrival(table), table.column("offset")) if it)
+    rows = probes.rows(_select(table, column, text) + (f" order by {order}" if order else ""))
     return [message for row in rows if (message := _read(*row))]
+
+
+def _select(table: Table, column: Column, text: str) -> str:
+    key = table.column("key", "message_key", "kafka_key", "_key")
+    key_text = f"cast({key.quoted} as {text})" if key else "null"
+    return f"select cast({column.quoted} as {text}) as m, {key_text} as k from {table.relation}"
 
 
 def _read(text: str, key_text: str) -> Message | None:
@@ -83,7 +105,7 @@ def _debezium(value: dict[str, Any]) -> Message | None:
         # Flattening drops an update's old row, so there may have been one.
         return Message("Debezium", op, row, source, op == "u", _fields(schema))
     op, source = str(value.get("op")), _object(value.get("source"))
-    if op not in ("r", "c", "u", "d") or not source:
+    if op not in ("r", "c", "u", "d", "t") or not source:
         return None
     after = next((it for it in _fields(schema) if it["field"] == "after"), {})
     row = _object(value.get("before" if op == "d" else "after"))

@@ -31,6 +31,7 @@ class Reader(BaseModel):
     name: str
     kind: str
     origin: str | None
+    key: str | list[str] | None
     columns: dict[str, str | None]
     code: str
 
@@ -48,6 +49,7 @@ class Table(BaseModel):
     loaded_at_field: str | None
     declared_key: Any
     primary_key: list[str]
+    unique_keys: list[list[str]]
     tested_keys: list[list[str]]
     readers: list[Reader]
 

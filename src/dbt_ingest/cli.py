@@ -8,6 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from dbt_ingest.commands.backfill import backfill
+from dbt_ingest.commands.capture import capture
 from dbt_ingest.commands.compact_files import compact_files
 from dbt_ingest.commands.listen import listen
 from dbt_ingest.commands.report import report
@@ -26,7 +27,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (scaffold, watch, serve, listen, wait, backfill, status, report, compact_files):
+_COMMANDS = (scaffold, capture, watch, serve, listen, wait, backfill, status, report, compact_files)
+for command in _COMMANDS:
     app.command()(command)
 
 

@@ -1,0 +1,1 @@
+"""`dbt-ingest capture` and `scaffold --landed`, on a live PostgreSQL."""

@@ -1,5 +1,6 @@
 """Reads a table of the source and a model in one form, so that every cell can be compared."""
 
+from collections import Counter
 from datetime import datetime
 
 # PostgreSQL's SQL and then DuckDB's, for the types whose values Python cannot all hold.
@@ -20,7 +21,7 @@ _FORMS = {
 
 
 def assert_equal(source, table: str, project, model: str, renamed: dict | None = None) -> None:
-    """`renamed` gives the model's name for a column. Others in the model must be empty."""
+    """`renamed` gives the model's name for a column."""
     types = project.columns(model)
     names = source.sql(
         f"select attname from pg_attribute where attrelid = $${table}$$::regclass"
@@ -34,7 +35,8 @@ def assert_equal(source, table: str, project, model: str, renamed: dict | None =
         ours.append(forms[1].format(_quoted(landed)))
     expected = source.sql(f"select {', '.join(theirs)} from {table}")
     found = project.sql(f"select {', '.join(ours)} from {project.relation(model)}", native=True)
-    assert sorted(map(_plain, found)) == sorted(map(_plain, expected))
+    found, expected = Counter(map(_plain, found)), Counter(map(_plain, expected))
+    assert found == expected, f"{model} has {found - expected}, and lacks {expected - found}"
 
 
 def _quoted(name: str) -> str:

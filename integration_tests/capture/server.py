@@ -25,7 +25,7 @@ class Server:
     def sql(self, statement: str, dbname: str = "postgres") -> list[Any]:
         with self.connect(dbname, autocommit=True) as connection:
             cursor = connection.execute(statement)
-            return cursor.fetchall() if cursor.description else []
+            return cursor.fetchall() if cursor.description is not None else []
 
     def dsn(self, dbname: str, user: str | None = None) -> str:
         host, port = self.login["host"], self.login["port"]

@@ -98,7 +98,6 @@ def test_a_change_that_the_models_cannot_follow_stops_them_until_written_anew(sh
     shop.begin()
     shop.build()
     shop.sql(f"update app.t set n = 5 where id = 1; alter table app.t {change}")
-    shop.sql("delete from app.t where n is null")
     assert "its models cannot follow" in shop.capture().err
     shop.build(ok=False)
     assert shop.project.rows("app_t", "id, n") == [(1, 1), (2, 2)]
@@ -107,7 +106,9 @@ def test_a_change_that_the_models_cannot_follow_stops_them_until_written_anew(sh
     for file in (shop.project.root / "models/app").iterdir():
         file.unlink()
     shop.scaffold().ends()
-    shop.build("--full-refresh")
+    # The old key's events are discarded, which a load does only when it is forced.
+    forced = ["--vars", "{ingest_force: [app_t]}"] if "id" in change.partition(";")[0] else []
+    shop.build("--full-refresh", *forced)
     shop.assert_equal("t")
     shop.sql("delete from app.t where price = 2")
     shop.catch_up("t")

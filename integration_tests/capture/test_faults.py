@@ -53,7 +53,7 @@ def test_a_random_workload_with_kills_and_restarts(shop, pytestconfig, rounds):
     writing = partial(workload.running, partial(psycopg2.connect, **login), transact=write)
 
     with writing(seed=f"{seed}-first"):
-        until(lambda: shop.sql("select from app.accounts"))
+        until(lambda: shop.sql("select 1 from app.accounts"))
         disturbed(shop, "kill", chance.randint(10, 25))
         shop.begin()
         for _ in range(rounds):

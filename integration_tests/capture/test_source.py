@@ -17,7 +17,7 @@ def statement_in(message):
 def test_a_table_without_a_replica_identity_is_never_published(shop):
     shop.sql(f"{ORDERS}; create table app.log (n int); insert into app.log values (1)")
     shop.start("--once").refuses("ALTER TABLE app.log REPLICA IDENTITY FULL;")
-    assert not shop.slots() + shop.sql("select from pg_publication")
+    assert not shop.slots() + shop.sql("select 1 from pg_publication")
 
     shop.capture("--exclude", "app.log")
     shop.sql("insert into app.orders values (2, 2)")
@@ -104,7 +104,7 @@ def test_the_slot_moves_on_shows_in_status_and_is_dropped(shop):
     assert (report["slot"], report["problems"]) == (slot, [])
     assert report["held_bytes"] > 1_000_000
     shop.command("capture", shop.dsn, "--land", "landing", "--drop-slot").ends()
-    assert not shop.slots() + shop.sql("select from pg_publication")
+    assert not shop.slots() + shop.sql("select 1 from pg_publication")
 
 
 def test_after_a_lost_slot_a_new_copy_keeps_the_history(shop):

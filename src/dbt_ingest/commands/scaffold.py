@@ -5,21 +5,27 @@ from typing import Annotated
 
 import typer
 
+from dbt_ingest.capturing.status import remember
 from dbt_ingest.commands.options import ProfilesDir, ProjectDir, Target, Vars
 from dbt_ingest.errors import Failure, Mistake
 from dbt_ingest.output import counted, note
 from dbt_ingest.project import Project
 from dbt_ingest.scaffolding.choice import choose
+from dbt_ingest.scaffolding.landed import plan_landed
 from dbt_ingest.scaffolding.plan import Step, plan
 from dbt_ingest.scaffolding.tables import survey
 from dbt_ingest.scaffolding.text import printable
 
 
 def scaffold(
-    sources: Annotated[
-        list[str], typer.Argument(metavar="SOURCE[.TABLE]...", help="Sources of the dbt project.")
-    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the models.")],
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="SOURCE[.TABLE]...", help="Sources of the dbt project."),
+    ] = None,
+    landed: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="In place of sources: what capture landed.")
+    ] = None,
     prefix: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Begins each name; by default SOURCE_.")
     ] = None,
@@ -44,9 +50,15 @@ def scaffold(
         raise Mistake(f"--prefix is {prefix!r}. Give up to 24 of a-z, 0-9 and _, such as bronze_.")
     if out.exists() and not out.is_dir():
         raise Mistake(f"--out is {out}, which is a file. Give a folder, such as models/bronze.")
+    if bool(sources) == bool(landed):
+        raise Mistake("Name a source, or give --landed with the folder of a capture, but not both.")
     project = Project.locate(project_dir, profiles_dir, target, variables)
-    found = survey(project, sources)
-    steps = plan(choose(project, found, sample), found.taken, out, prefix)
+    if landed:
+        tables, steps = [], plan_landed(project, landed, out, prefix)
+        remember(project, landed)
+    else:
+        found = survey(project, sources or [])
+        tables, steps = found.tables, plan(choose(project, found, sample), found.taken, out, prefix)
 
     width = min(max((len(step.name) for step in steps), default=0), 40)
     counts: Counter[str] = Counter()
@@ -58,7 +70,7 @@ def scaffold(
             _write(step)
         for line in _lines(step, verdict, width):
             print(printable(line))
-    for table in found.tables:
+    for table in tables:
         if table.problem:
             counts["skipped"] += 1
             readers = "".join(f" {reader.name} reads it." for reader in table.readers)

@@ -23,6 +23,12 @@ select *{casts}
             || '{advice}'
         )
     end"""
+_CAST = """
+        -- It has had other types, so it is read as text, and older values may not fit.
+        case
+            when _version < {version} then try_cast({text} as {kind})
+            else cast({text} as {kind})
+        end as {name}"""
 _KEYED = """\
 {{# The rows of {label}. For their history, add 'scd_type': 2 to meta. #}}
 {{{{ config(
@@ -82,13 +88,9 @@ def bronze_sql(table: Table, glob: str) -> str:
 
 
 def silver_sql(table: Table, bronze: str) -> str:
-    # Only a value from before the column's change of type can fail its cast.
-    casts = ", ".join(
-        f"try_cast({_name(name)} as {kind}) as {_name(name)}"
-        for name, kind in table.read_as_text.items()
-    )
+    casts = ",".join(_cast(name, kind, table.version) for name, kind in table.read_as_text.items())
     changes = _CHANGES.format(
-        casts=f" replace ({casts})" if casts else "",
+        casts=f" replace ({casts}\n    )" if casts else "",
         bronze=bronze,
         version=table.version,
         first_version=table.first_version_of_key,
@@ -101,5 +103,8 @@ def silver_sql(table: Table, bronze: str) -> str:
     )
 
 
-def _name(column: str) -> str:
-    return unrendered(quoted(column))
+def _cast(column: str, kind: str, version: int) -> str:
+    name = unrendered(quoted(column))
+    # file_load gives each time's text an offset, an infinite one's too.
+    text = f"replace({name}, 'infinity+00:00', 'infinity')" if kind == "timestamptz" else name
+    return _CAST.format(name=name, text=text, kind=kind, version=version)

@@ -1,4 +1,4 @@
-# The Datastream and DMS rows are written from the vendors' documentation, not captured.
+# These rows are written from the vendors' documentation and source, not captured.
 defaults:
   config: {materialized: cdc_merge, unique_key: id, meta: {watermark: arrival, on_tie: fail}}
   columns: id int, v varchar, _operation varchar, _sequence bigint, arrival int
@@ -110,3 +110,115 @@ cases:
     runs:
       - {rows: &snapshot [[1, snapshot], [2, snapshot], [3, snapshot]]}
       - {add: [[2, new, update, 12, 1]], fails: "cannot rule out a gap: the snapshot ends at 10", rows: *snapshot}
+
+  bootstrap_needs_every_column_of_the_changes:
+    model: >
+      {{ dbt_ingest.bootstrap_changes("select 1 as id", source('raw', this.name), boundary=10) }}
+    runs:
+      - {add: [[2, new, insert, 11, 1]], fails: the snapshot has no column}
+      - model: >
+          {{ dbt_ingest.bootstrap_changes("select 1 as id, null as v", source('raw', this.name), boundary=10) }}
+        rows: [[1, null], [2, new]]
+
+  # On a compacted topic Kafka drops the delete and keeps its tombstone. The table has the columns that `listen` lands.
+  a_tombstone_without_its_delete_ends_the_row:
+    columns: '"partition" int, "offset" bigint, "key" varchar, message varchar, arrival int'
+    model: >
+      {{ dbt_ingest.debezium_changes(source('raw', '{name}'), columns={'id': 'integer', 'v': 'text'}, key=['id'], keep=['arrival']) }}
+    runs:
+      - add:
+          - [0, 0, '{"id":1}', '{"op":"c","after":{"id":1,"v":"ann"},"source":{"schema":"public","table":"t","sequence":"[\"9\",\"10\"]"}}', 1]
+          - [0, 1, '{"id":2}', '{"op":"c","after":{"id":2,"v":"bob"},"source":{"schema":"public","table":"t","sequence":"[\"19\",\"20\"]"}}', 1]
+      - add:
+          - [0, 3, '{"id":1}', null, 2]
+          - [0, 4, '{"id":3}', '{"op":"c","after":{"id":3,"v":"cy"},"source":{"schema":"public","table":"t","sequence":"[\"49\",\"50\"]"}}', 2]
+        rows: [[2, bob], [3, cy]]
+  # DMS sends a key change as one update with the new key. Its before-image rule adds the old key as BI_<name>.
+  a_dms_key_change_leaves_no_old_row:
+    columns: '"Op" varchar, "AR_H_CHANGE_SEQ" varchar, id int, v varchar, "BI_id" int, arrival int'
+    model: "{{ dbt_ingest.dms_changes(source('raw', '{name}')) }}"
+    runs:
+      - add: [[I, null, 1, kettle, null, 1], [I, null, 2, teapot, null, 1]]
+      - add: [[U, '20240301100000000000000000000000011', 7, kettle, 1, 2], [U, '20240301100000000000000000000000015', 2, cup, 2, 2]]
+        rows: [[7, kettle], [2, cup]]
+  # Under time.precision.mode=microseconds every time and timestamp counts microseconds, whatever its precision.
+  debezium_in_microseconds_mode:
+    columns: message varchar, arrival int
+    skip: {spark: it has no type for a time of day, databricks: it has no type for a time of day}
+    model: >
+      {{ dbt_ingest.debezium_changes(source('raw', '{name}'), columns={'id': 'integer', 'v': 'time(0)'}, key=['id'], keep=['arrival'], times='microseconds') }}
+    check: id, substr(cast(v as varchar), 1, 8)
+    runs:
+      - add:
+          - ['{"op":"c","after":{"id":1,"v":60000000},"source":{"schema":"public","table":"t","sequence":"[\"9\",\"10\"]"}}', 1]
+          - ['{"op":"c","after":{"id":2,"v":32400000000},"source":{"schema":"public","table":"t","sequence":"[\"19\",\"20\"]"}}', 1]
+        rows: [[1, "00:01:00"], [2, "09:00:00"]]
+  # A deferrable key under REPLICA IDENTITY FULL: `set id = id + 1` creates key 2 before it deletes the old key 2.
+  a_shift_of_deferrable_keys_keeps_every_row:
+    columns: message varchar, arrival int
+    model: >
+      {{ dbt_ingest.debezium_changes(source('raw', '{name}'), columns={'id': 'integer', 'v': 'text'}, key=['id'], keep=['arrival']) }}
+    runs:
+      - add:
+          - ['{"op":"r","after":{"id":1,"v":"a"},"source":{"txId":1,"sequence":"[null,\"10\"]"}}', 1]
+          - ['{"op":"r","after":{"id":2,"v":"b"},"source":{"txId":1,"sequence":"[null,\"10\"]"}}', 1]
+      - add:
+          - ['{"op":"d","before":{"id":1,"v":"a"},"source":{"txId":5,"sequence":"[\"19\",\"20\"]"}}', 2]
+          - ['{"op":"c","after":{"id":2,"v":"a"},"source":{"txId":5,"sequence":"[\"19\",\"20\"]"}}', 2]
+          - ['{"op":"d","before":{"id":2,"v":"b"},"source":{"txId":5,"sequence":"[\"19\",\"30\"]"}}', 2]
+          - ['{"op":"c","after":{"id":3,"v":"b"},"source":{"txId":5,"sequence":"[\"19\",\"30\"]"}}', 2]
+        rows: [[2, a], [3, b]]
+  # SQL Server's order is commit_lsn, change_lsn, event_serial_no.
+  sql_server_messages_are_read:
+    columns: message varchar, arrival int
+    model: >
+      {{ dbt_ingest.debezium_changes(source('raw', '{name}'), columns={'id': 'integer', 'v': 'text'}, key=['id'], keep=['arrival']) }}
+    runs:
+      - add:
+          - ['{"op":"u","after":{"id":1,"v":"new"},"source":{"connector":"sqlserver","db":"erp","schema":"dbo","table":"t","change_lsn":"0000002a:00000b10:0002","commit_lsn":"0000002a:00000b10:0003","event_serial_no":2}}', 1]
+          - ['{"op":"r","after":{"id":1,"v":"old"},"source":{"connector":"sqlserver","db":"erp","schema":"dbo","table":"t","change_lsn":null,"commit_lsn":"0000002a:00000a00:0001","event_serial_no":null}}', 1]
+        rows: [[1, new]]
+
+  dms_changes_part_of_a_key_in_text_files:
+    columns: op varchar, ar_h_change_seq varchar, id varchar, v varchar, bi_id varchar, bi_v varchar, arrival int
+    config: {unique_key: [id, v]}
+    model: >
+      {{ dbt_ingest.dms_changes(source('raw', this.name), keep=['arrival'], columns={'id': 'int', 'v': 'text'}) }}
+    runs:
+      - add:
+          - [I, "", "1", a, "NULL", "NULL", 1]
+          - [I, "", "1", b, "", "", 1]
+          - [U, "7", "1", c, "1", a, 2]
+          - [U, "8", "1", b, "01", b, 2]
+          - [U, "9", "2", c, "1", c, 2]
+        rows: [[1, b], [2, c]]
+        quarantined: 0
+
+  dms_data_that_looks_like_a_before_image:
+    columns: op varchar, ar_h_change_seq varchar, id int, v varchar, bi_id int, arrival int
+    model: "{{ dbt_ingest.dms_changes(source('raw', this.name)) }}"
+    runs:
+      - {add: [[I, null, 1, a, 2, 1], [I, null, 2, b, null, 1]], rows: [[2, b]], quarantined: 1}
+      - model: "{{ dbt_ingest.dms_changes(source('raw', this.name), before_prefix=false) }}"
+        add: [[U, "7", 1, c, 2, 2]]
+        rows: [[1, c], [2, b]]
+
+  dms_asks_what_the_word_null_means_in_parsed_text:
+    columns: &worded op varchar, ar_h_change_seq varchar, id int, v varchar, arrival int
+    model: >
+      {{ dbt_ingest.dms_changes(source('raw', this.name), keep=['arrival'], columns={'id': 'int', 'v': 'text'}) }}
+    runs:
+      - &no_word {add: [[I, null, 1, a, 1], [I, null, 2, b, 1], [D, "7", 2, "NULL", 1]], rows: [[1, a]], quarantined: 0}
+      - &word {add: [[U, "8", 1, "NULL", 2]], fails: "null_value='NULL'", rows: [[1, a]]}
+      - model: >
+          {{ dbt_ingest.dms_changes(source('raw', this.name), keep=['arrival'], columns={'id': 'int', 'v': 'text'}, null_value=false) }}
+        rows: [[1, "NULL"]]
+
+  dms_asks_what_the_word_null_means_in_landed_text:
+    columns: *worded
+    model: "{{ dbt_ingest.dms_changes(source('raw', this.name)) }}"
+    runs:
+      - *no_word
+      - *word
+      - model: "{{ dbt_ingest.dms_changes(source('raw', this.name), null_value='NULL') }}"
+        rows: [[1, null]]

@@ -82,6 +82,8 @@ def small_feeds() -> dict[str, tuple[list[str], dict]]:
         "full_identity": (captures.messages("full_identity"), {"columns": SIMPLE}),
         "mysql": (captures.messages("mysql"), {"columns": MYSQL}),
         "resnapshot": (to_resnapshot, {"columns": TOASTED, "snapshots": SNAPSHOTS[:1]}),
+        "found": (to_resnapshot, {"columns": TOASTED}),
+        "found_straddled": ([*to_resnapshot, straddling], {"columns": TOASTED}),
         "straddled": ([*to_resnapshot, straddling], {"columns": TOASTED, "snapshots": SNAPSHOTS}),
         "broken": (["{cut", flat[0], "rubbish", "{cut"], {"columns": {"id": "int"}}),
     }
@@ -112,7 +114,14 @@ class TestSmallCaptures:
 
     @pytest.mark.parametrize(
         ("name", "last"),
-        [("wrapped", "end4"), ("flat", "end2"), ("resnapshot", "missed"), ("straddled", "end3")],
+        [
+            ("wrapped", "end4"),
+            ("flat", "end2"),
+            ("resnapshot", "missed"),
+            ("straddled", "end3"),
+            ("found", "missed"),
+            ("found_straddled", "end3"),
+        ],
     )
     def test_forms_and_snapshots(self, loaded, name, last):
         assert table(loaded, name, TOASTED) == [

@@ -14,6 +14,7 @@ CALLS = {
     "datastream_changes({src}, {'id': 'int'}, 'id', message='body')": 'got "body" as message',
     "dms_changes({src}, ['id'], keep=['ID'])": 'would yield "id" twice',
     "dms_changes({src}, sequence='position')": 'got "position" as sequence',
+    "dms_changes({src}, before_prefix=7)": "before-image-prefix",
     "delta_changes({src})": "reads Delta tables",
     "ducklake_changes({src})": "reads DuckLake tables",
     "bootstrap_changes({src}, {src})": "Give the _sequence of the last change",

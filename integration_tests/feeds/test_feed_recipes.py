@@ -13,6 +13,7 @@ from harness.player import Player
 pytestmark = pytest.mark.skip_on("spark", reason="plain SQL over a merge that is tested here")
 
 MONDAY, TUESDAY = "2024-01-01 00:00:00", "2024-01-02 00:00:00"
+NOON = "2024-01-01 12:00:00"
 RESULT = [[1, "new"]]
 
 
@@ -69,6 +70,21 @@ def recipes(page: Page) -> list[Case]:
             Run(add=[[1, "first sync", None, None, MONDAY], [2, None, 9, MONDAY, MONDAY]]),
             Run(add=[[1, "new", 7, None, TUESDAY], [2, "late", 8, None, TUESDAY]], rows=RESULT),
             Run(add=[[1, "__debezium_unavailable_value", 10, None, TUESDAY]], rows=RESULT),
+            Run(
+                add=[[1, "java.lang.Object@5e9f23b4", 11, None, TUESDAY], [3, "c", 6, None, NOON]],
+                rows=[*RESULT, [3, "c"]],
+            ),
+        ),
+        recipe(
+            "Airbyte from MySQL",
+            "_ab_cdc_log_file varchar, _ab_cdc_log_pos bigint, _ab_cdc_deleted_at varchar,"
+            " _airbyte_extracted_at timestamp",
+            Run(add=[[1, "old", "b.02", 9, None, MONDAY], [2, None, "b.02", 4, MONDAY, MONDAY]]),
+            Run(add=[[1, "new", "b.02", 9, None, TUESDAY]], rows=RESULT),
+            Run(
+                add=[[2, "late", "b.01", 80, None, NOON], [3, "c", "b.01", 90, None, NOON]],
+                rows=[*RESULT, [3, "c"]],
+            ),
         ),
         recipe(
             "Snowflake streams",

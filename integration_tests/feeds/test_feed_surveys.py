@@ -15,7 +15,10 @@ pytestmark = [pytest.mark.xdist_group("feed_surveys"), pytest.mark.slow]
 
 
 class Story(NamedTuple):
-    """Two batches, the rows after both, and a text from each warning of the two loads."""
+    """Two batches, the rows after both, and a text from each warning of the two loads.
+
+    `fails` has a text from the error of each load, or None. A load that fails changes no row.
+    """
 
     first: list[str]
     second: list[str]
@@ -23,6 +26,7 @@ class Story(NamedTuple):
     warnings: tuple[list[str], list[str]] = ([], [])
     options: dict | None = None
     quarantined: int = 0
+    fails: tuple[str | None, str | None] = (None, None)
 
 
 def stamped(message: str, moment: int) -> str:
@@ -37,6 +41,7 @@ RENAMED = postgres("u", 30, id=1, w="new")
 OTHERS = [postgres("c", 40 + key, "public.other", id=key, x=1) for key in range(120)]
 FLAT = {"id": 1, "v": "a", "__op": "c", "__lsn": 7, "__schema": "public", "__table": "t"}
 DRIFT = ["carry ['w'], which columns lacks", "lack ['v'], which columns lists"]
+LOST = "no longer carry ['v']"
 BOTH = [(1, "live"), (2, "old")]
 
 STORIES = {
@@ -52,9 +57,8 @@ STORIES = {
     "twins": Story([LIVE, TWIN], [TWIN], BOTH[:1], options={"table": "t"}),
     "listed": Story([LIVE, ARCHIVED], [], BOTH, options={"table": ["public.t", "archive.t"]}),
     "ambiguous": Story(
-        [LIVE, LIVE], [ARCHIVED], BOTH,
-        ([], ["table='t' matches several tables, whose rows are mixed: ['shop.archive.t', "]),
-        {"table": "t"},
+        [LIVE, LIVE], [ARCHIVED], BOTH[:1], options={"table": "t"},
+        fails=(None, "matches several tables, whose rows would be mixed: ['shop.archive.t', "),
     ),
     "misspelt": Story(
         [LIVE], [], [], (["matches no message. The feed has ['shop.public.t']"],) * 2,
@@ -71,28 +75,41 @@ STORIES = {
         options={"table": ["t_a", "t_b"]}, quarantined=1,
     ),
     "unlisted_partitions": Story(
-        [B, A], [postgres("t", 50, "public.t_a")], [(1, "a"), (101, "b")],
-        (["the feed has several tables"], ["['shop.public.t_a'] and earlier ones"]), quarantined=1,
+        [B], [A, postgres("t", 50, "public.t_a")], [(101, "b")],
+        fails=(None, "the feed has several tables"),
     ),
     "parent": Story(
-        [LIVE], [A], BOTH[:1], ([], ["leaves out ['shop.public.t_a'], which look like its"]),
-        {"table": "t"},
+        [LIVE], [A], BOTH[:1], options={"table": "t"},
+        fails=(None, "leaves out ['shop.public.t_a'], which look like its"),
     ),
     "no_parent": Story([LIVE], [A], BOTH[:1], options={"table": "t", "ignore": ["t_a"]}),
-    "renamed": Story([LIVE], [postgres("u", 20, id=1, v="b"), RENAMED], [(1, None)], ([], DRIFT)),
+    "renamed": Story(
+        [LIVE], [postgres("u", 20, id=1, v="b"), RENAMED], BOTH[:1], fails=(None, LOST)
+    ),
     "renamed_in_a_crowd": Story(
-        [stamped(postgres("u", 20, id=1, v="z"), 5), stamped(RENAMED, 6), *OTHERS], [],
-        [(1, None)], (DRIFT, DRIFT), {"table": "t"},
+        [LIVE], [stamped(postgres("u", 20, id=1, v="z"), 5), stamped(RENAMED, 6), *OTHERS],
+        BOTH[:1], options={"table": "t"}, fails=(None, LOST),
     ),
     "renamed_in_an_instant": Story(
-        [stamped(RENAMED, 5), stamped(postgres("c", 20, id=1, v="z"), 5)], [],
-        [(1, None)], (DRIFT, []),
+        [stamped(RENAMED, 5), stamped(postgres("c", 20, id=1, v="z"), 5)], [], [],
+        fails=(LOST, LOST),
     ),
     "renamed_before_an_insert": Story(
         [stamped(postgres("u", 20, id=1, v="z"), 5), stamped(postgres("c", 30, id=2, w="x"), 5)],
-        [], [(1, "z"), (2, None)], (DRIFT, DRIFT),
+        [], [], fails=(LOST, LOST),
     ),
-    "generated": Story([LIVE], [postgres("u", 30, id=1)], [(1, None)], ([], DRIFT[1:])),
+    "generated": Story([LIVE], [postgres("u", 30, id=1)], BOTH[:1], fails=(None, LOST)),
+    "added": Story(
+        [postgres("c", 20, id=1)], [postgres("c", 30, id=2, v="new")], [(1, None), (2, "new")],
+        (DRIFT[1:], []),
+    ),
+    "late_from_before_it_was_added": Story(
+        [postgres("c", 30, id=2, v="new")], [postgres("c", 20, id=1), postgres("c", 21, id=3)],
+        [(1, None), (2, "new"), (3, None)],
+    ),
+    "a_rejected_message_lacks_it": Story(
+        [LIVE], [postgres("u", 30, id="x")], BOTH[:1], quarantined=1
+    ),
     "ignored": Story([LIVE], [RENAMED], [(1, None)], options={"ignore": ["V", "w"]}),
     "all_ignored": Story([LIVE], [RENAMED], [(1, None)], options={"ignore": True}),
     "no_drift": Story([postgres("c", 5, ID=1, V=None)], [postgres("d", 9, id=1)], []),
@@ -126,7 +143,7 @@ STORIES = {
     "datastream_drift": Story(
         [datastream("INSERT", 0, 4, id=1, v="a"), datastream("INSERT", 0, 5, "other", id=2, x=1)],
         [datastream("UPDATE-INSERT", 0, 6, id=1, w="b")],
-        [(1, None)], ([], DRIFT), {"table": "shop.T"},
+        [(1, "a")], options={"table": "shop.T"}, fails=(None, LOST),
     ),
 }  # fmt: skip
 ON_SPARK = ["qualified", "unlisted_partitions", "datastream_key_change"]
@@ -145,7 +162,8 @@ def played(new_project):
         for batch in range(2):
             for name in names:
                 landing.add(name, STORIES[name][batch])
-            runs.append(project.run("run", "--select", *names))
+            ok = not any(STORIES[name].fails[batch] for name in names)
+            runs.append(project.run("run", "--select", *names, ok=ok))
         yield project, runs
 
 
@@ -154,6 +172,11 @@ def test_story(played, name):
     (project, runs), story = played, STORIES[name]
     if name not in runs[0].nodes:
         pytest.skip("each load is slow on Spark")
+    for run, error in zip(runs, story.fails, strict=True):
+        assert (run[name].status == "error") == bool(error), run[name].message
+        assert (error or "") in run[name].message
+    if all(story.fails):
+        return
     assert project.rows(name, "id, v") == story.rows
     assert project.rows(f"{name}__quarantine", "count(*)") == [(story.quarantined,)]
     for run, expected in zip(runs, story.warnings, strict=True):
@@ -173,10 +196,10 @@ def test_a_reader_outside_the_merge_or_below_another_watermark(project):
     merge_model(project, "retyped", retyped, ["id"])
     assert not project.run("run", "--select", "staged", "retyped").warnings
     landing.add("t", [RENAMED])
-    run = project.run("run", "--select", "staged", "retyped")
-    assert run["staged"].warned(DRIFT[0])
-    assert run["retyped"].warned(DRIFT[0])
-    assert project.rows("retyped", "id, v") == [(1, None)]
+    run = project.run("run", "--select", "staged", "retyped", ok=False)
+    assert LOST in run["staged"].message
+    assert LOST in run["retyped"].message
+    assert project.rows("retyped", "id, v") == BOTH[:1]
     assert not project.run("compile", "--select", "staged", "retyped").warnings
 
 
@@ -186,37 +209,34 @@ def test_a_column_named_like_a_member_of_source_hides_no_table(project):
     Landing(project).add("t", [hidden, *rows])
     sql = reader("debezium_changes", "t", columns={"id": "int", "timetable": "text"}, key="id")
     project.model("m", sql, materialized="view")
-    assert project.run("run", "--select", "m")["m"].warned("several tables")
+    assert "several tables" in project.run("run", "--select", "m", ok=False)["m"].message
 
 
 @pytest.mark.skip_on("spark", reason="it has no type for a time of day")
 def test_the_unit_of_a_mysql_time_comes_from_the_feed(project):
-    # The declared type, the count in each batch, their times, and whether the unit stays in doubt.
+    # The declared type, the count in each batch, and their times.
     feeds = {
-        "milli": ("time(0)", [34_200_000, 36_000_000], [time(9, 30), time(10)], False),
-        "micro": ("time(3)", [120_000_000, 60_000_000], [time(0, 2), time(0, 1)], False),
-        "doubted": ("time(3)", [34_200_000, 36_000_000], [time(9, 30), time(10)], True),
+        "milli": ("time(0)", [34_200_000, 36_000_000], [time(9, 30), time(10)]),
+        "micro": ("time(3)", [120_000_000, 60_000_000], [time(0, 2), time(0, 1)]),
+        "doubted": ("time(3)", [34_200_000, 36_000_000], [time(9, 30), time(10)]),
     }
+
+    def write_model(name: str, **options) -> None:
+        columns = {"id": "int", "v": feeds[name][0]}
+        sql = reader("debezium_changes", name, columns=columns, key="id", **options)
+        merge_model(project, name, sql, ["id"])
+
     landing = Landing(project)
     for batch in range(2):
-        for name, (declared, counts, _, _) in feeds.items():
+        for name, (_, counts, _) in feeds.items():
             landing.add(name, [mysql("c", 4 + batch, id=batch, v=counts[batch])])
-            sql = reader("debezium_changes", name, columns={"id": "int", "v": declared}, key="id")
-            merge_model(project, name, sql, ["id"])
-        run = project.run("run", "--select", *feeds)
-    for name, (_, _, times, doubted) in feeds.items():
+            write_model(name)
+        run = project.run("run", "--select", *feeds, ok=False)
+        assert "times='connect'" in run["doubted"].message
+    write_model("doubted", times="connect")
+    project.run("run", "--select", "doubted")
+    for name, (_, _, times) in feeds.items():
         assert project.rows(name, "id, v") == list(enumerate(times))
-        assert bool(run[name].warned("times='connect'")) == doubted
-
-
-@pytest.mark.only("duckdb")
-def test_dms_keeps_the_word_null_in_a_text_column(project):
-    project.create_source("src", "id int, v varchar, n varchar, arrival int")
-    project.sql(f"insert into {project.source('src')} values (1, 'NULL', 'NULL', 1)")
-    call = "source('raw', 'src'), {'id': 'int', 'v': 'text', 'n': 'int'}, keep=['arrival']"
-    merge_model(project, "m", f"{{{{ dbt_ingest.dms_changes({call}) }}}}", ["id"])
-    assert project.run("run", "--select", "m")["m"].warned("null_value='NULL'")
-    assert project.rows("m", "v, n") == [("NULL", None)]
 
 
 @pytest.mark.only("duckdb")

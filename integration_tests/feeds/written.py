@@ -3,18 +3,44 @@
 import json
 
 
+def debezium(op: str, source: dict, row: dict, **envelope) -> str:
+    image = {"before" if op == "d" else "after": row or None}
+    return json.dumps(image | {"source": source, "op": op} | envelope)
+
+
 def postgres(op: str, lsn: int, table: str = "public.t", **row) -> str:
     schema, name = table.split(".")
     pair = json.dumps([None if op == "r" else str(lsn - 1), str(lsn)])
-    source = {"db": "shop", "schema": schema, "table": name, "sequence": pair}
-    return json.dumps({"before" if op == "d" else "after": row or None, "source": source, "op": op})
+    return debezium(op, {"db": "shop", "schema": schema, "table": name, "sequence": pair}, row)
 
 
 def mysql(op: str, pos: int, number=0, order=None, file="binlog.000001", **row) -> str:
     source = {"db": "shop", "table": "t", "file": file, "pos": pos, "row": number}
-    image = {"before" if op == "d" else "after": row or None}
-    transaction = order and {"id": "x:20", "total_order": order}
-    return json.dumps(image | {"source": source, "transaction": transaction, "op": op})
+    return debezium(op, source, row, transaction=order and {"id": "x:20", "total_order": order})
+
+
+def sql_server(op: str, commit: int, change: int | None = None, serial: int = 1, **row) -> str:
+    source = {"connector": "sqlserver", "sequence": None, "db": "erp", "schema": "dbo"}
+    source |= {
+        "table": "t",
+        "change_lsn": change and f"0000002a:{change:08x}:0002",
+        "commit_lsn": f"0000002a:{commit:08x}:0003",
+        "event_serial_no": change and serial,
+    }
+    return debezium(op, source, row)
+
+
+def oracle(op: str, commit: int | None, scn: int, count: int | None = None, **row) -> str:
+    source = {"connector": "oracle", "sequence": None, "db": "PDB", "schema": "ERP", "table": "T"}
+    source |= {"txId": commit and f"{commit:016x}", "scn": str(scn), "txSeq": count}
+    return debezium(op, source | {"commit_scn": commit and str(commit)}, row)
+
+
+def changed(message: str, read_at: int | None = None, **source) -> str:
+    """The message with further fields of its source, and the time at which it was read."""
+    body = json.loads(message)
+    body["source"] |= source
+    return json.dumps(body | ({"ts_ms": read_at} if read_at else {}))
 
 
 def datastream(change: str, second: int, position: int, table: str = "t", **row) -> str:

@@ -136,12 +136,12 @@ def test_quirks_and_an_incremental_snapshot(project, source, connector):
         columns = {"id": "int", "v": "json" if name == "blobs" else "text"}
         sql = reader("debezium_changes", "all", columns=columns, key="id", table=tables)
         merge_model(project, name, sql, ["id"])
-    run = project.run("run", "--select", *models)
+    run = project.run("run", "--select", *models, ok=False)
 
     assert project.rows("repaired", "id, v") == [(1, "unlogged"), (2, "afterwards")]
     assert json.loads(project.rows("blobs", "v")[0][0]) == ["YWI="] * 400
-    assert run["computed"].warned("messages lack ['v']")
-    assert run["parent"].warned("look like its partitions")
+    assert "no longer carry ['v']" in run["computed"].message
+    assert "look like its partitions" in run["parent"].message
     for name, kept, cause in [("indexed", 0, "may be filler"), ("partitions", 101, "a truncate")]:
         assert (kept,) in project.rows(name, "id")
         ((reason,),) = project.rows(f"{name}__quarantine", "_ingest_reasons")

@@ -15,7 +15,10 @@
         'timestamptz': dbt_ingest.duckdb_feed_timestamptz,
         'json': dbt_ingest.duckdb_feed_json,
         'layered': dbt_ingest.duckdb_feed_layered,
-        'types': {'json': 'json', 'uuid': 'uuid', 'binary': 'blob', 'time': 'time', 'decimal': 'decimal(38, 9)'},
+        'types': {
+            'json': 'json', 'uuid': 'uuid', 'binary': 'blob', 'time': 'time', 'decimal': 'decimal(38, 9)',
+            'timetz': 'timetz', 'interval': 'interval'
+        },
         'has_infinity': true
     }) %}
 {% endmacro %}

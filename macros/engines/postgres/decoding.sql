@@ -19,7 +19,10 @@
         'timestamptz': dbt_ingest.postgres_feed_timestamptz,
         'json': dbt_ingest.postgres_feed_parse,
         'layered': dbt_ingest.postgres_feed_layered,
-        'types': {'json': 'jsonb', 'uuid': 'uuid', 'binary': 'bytea', 'time': 'time', 'decimal': 'numeric'},
+        'types': {
+            'json': 'jsonb', 'uuid': 'uuid', 'binary': 'bytea', 'time': 'time', 'decimal': 'numeric',
+            'timetz': 'timetz', 'interval': 'interval'
+        },
         'has_infinity': true
     }) %}
 {% endmacro %}

@@ -1,8 +1,8 @@
 macros:
   - name: debezium_changes
     description: >
-      A SELECT that decodes raw Debezium messages, from PostgreSQL or MySQL, into changes for
-      cdc_merge. See docs/debezium.md.
+      A SELECT that decodes raw Debezium messages, from PostgreSQL, MySQL, SQL Server or Oracle,
+      into changes for cdc_merge. See docs/debezium.md.
     arguments:
       - &landed {name: relation, type: relation, description: "The landed messages, one in each row."}
       - &typed
@@ -17,10 +17,10 @@ macros:
       - {name: placeholder, type: str, description: The connector's unavailable.value.placeholder.}
       - name: snapshots
         type: list[dict[str, int]]
-        description: The lsn and ts_ms of the snapshots that a PostgreSQL connector took as it started.
-      - {name: times, type: "optional[str]", description: "The connector's time.precision.mode: adaptive or connect."}
+        description: The lsn and ts_ms of a PostgreSQL connector's first snapshot, if the feed no longer shows it.
+      - {name: times, type: "optional[str]", description: The connector's time.precision.mode.}
       - {name: zero_keys, type: bool, description: Trust a PostgreSQL delete whose key is 0 or empty.}
-      - &ignore {name: ignore, type: any, description: "Fields and tables not to warn of, or true for all fields."}
+      - &ignore {name: ignore, type: any, description: "Fields and tables not to check, or true for all fields."}
 
   - name: datastream_changes
     description: A SELECT that decodes Google Datastream's JSON events into changes for cdc_merge.
@@ -37,6 +37,8 @@ macros:
       - {name: operation, type: str, description: "The column that holds I, U or D."}
       - {name: sequence, type: str, description: The column that holds AR_H_CHANGE_SEQ.}
       - {name: null_value, type: any, description: "The endpoint's CsvNullValue, or false if it has none."}
+      - {name: key, type: "optional[list[str]]", description: "The source's primary key. By default unique_key."}
+      - {name: before_prefix, type: any, description: "The prefix of the before-image columns, or false."}
 
   - name: delta_changes
     description: >

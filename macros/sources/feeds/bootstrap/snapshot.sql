@@ -13,9 +13,10 @@
             {% do selected.update({column.quoted: dbt_ingest.typed_literal(none, column.type)}) %}
             {% if not column.id.startswith('_') and not dbt_ingest.find_relation(this) %}
                 {% set message -%}
-                    the snapshot has no column "{{ column.name }}", so its rows hold NULL there.
+                    finds that the snapshot has no column "{{ column.name }}", so its rows would hold NULL there.
+                    If that is right, give the snapshot as a SELECT that adds the column as NULL.
                 {%- endset %}
-                {% do dbt_ingest.warn(model.name, message) %}
+                {% do dbt_ingest.fail_reader('bootstrap_changes', 'missing_column', message) %}
             {% endif %}
         {% endif %}
     {% endfor %}

@@ -48,7 +48,7 @@
         ]) %}
     {% endif %}
     {% set sql -%}
-        {{ is_wanted }} and not {{ dbt_ingest.is_blank_message_sql(reading) }}
+        {{ is_wanted }} and not {{ dbt_ingest.is_blank_message_sql(reading, reading.raw) }}
     {%- endset %}
     {% do return(sql) %}
 {% endmacro %}

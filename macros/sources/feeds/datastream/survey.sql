@@ -2,10 +2,11 @@
 {% macro datastream_format() %}
     {% do return({
         'kinds': ['change_type', 'database', 'schema', 'table'],
+        'more_kinds': none,
         'time': 'sort_keys',
+        'position': none,
         'row_first': false,
-        'describe': dbt_ingest.describe_datastream,
-        'learn': none
+        'describe': dbt_ingest.describe_datastream
     }) %}
 {% endmacro %}
 
@@ -24,6 +25,7 @@
         'op': op,
         'table': dbt_ingest.sampled_table_name([source.get('database'), source.get('schema'), source.get('table')]),
         'fields': fields,
+        'position': '',
         'may_be_partition': false
     }) %}
 {% endmacro %}

@@ -27,36 +27,48 @@
 {% endmacro %}
 
 
-{# The microseconds in one step of a count whose message has no schema. #}
+{# The microseconds in one step of a count whose message has no schema, with 0 for nanoseconds. #}
 {% macro declared_unit_sql(reading, event, column, text, times) -%}
-    {% if times == 'connect' and column.family != 'date' -%}
-        1000
-    {%- elif column.family == 'time' -%}
-        case when {{ event.file }} is null then {{ column.unit }}
-        else {{ dbt_ingest.binlog_clock_unit_sql(reading, column, text, times) }} end
-    {%- else -%}
+    {% set fixed = {'connect': 1000, 'microseconds': 1, 'nanoseconds': 0} -%}
+    {% if column.family == 'date' -%}
+        {# Oracle's DATE is a timestamp in whole seconds. -#}
+        case when {{ event.log }} = 'oracle' then {{ fixed.get(times, 1000) }} else {{ column.unit }} end
+    {%- elif times in fixed -%}
+        {{ fixed[times] }}
+    {%- elif column.family != 'time' -%}
         {{ column.unit }}
+    {%- elif times == 'adaptive_time_microseconds' -%}
+        1
+    {%- else -%}
+        case {{ event.log }}
+            when 'mysql' then {{ dbt_ingest.binlog_clock_unit_sql(reading, event, column, text, times) }}
+            {#- Without a size, SQL Server's time has seven digits. #}
+            when 'sqlserver' then {{ column.unit if '(' in column.declared else 0 }}
+            else {{ column.unit }}
+        end
     {%- endif %}
 {%- endmacro %}
 
 
 {#
     MySQL's TIME counts microseconds, but milliseconds under time.precision.mode=connect, which a bare message does
-    not show. Of a time(0) to time(3), a count can be too great for the one or too fine for the other. In doubt, a
-    time(3) counts what it declares.
+    not show. Of a time(0) to time(3), a count can be too great for the one or too fine for the other.
 #}
-{% macro binlog_clock_unit_sql(reading, column, text, times) %}
-    {% if times == 'adaptive' or column.unit != 1000 %}
+{% macro binlog_clock_unit_sql(reading, event, column, text, times) %}
+    {% if times not in ('milli', 'unknown') or column.unit != 1000 %}
         {% do return(1) %}
     {% endif %}
     {% set count = dbt_ingest.name_value(reading, dbt_ingest.parsed_count_sql(reading, text, '[0-9]{1,18}')) %}
-    {% set in_doubt = 1000 if times == 'milli' or column.step == 1000 else 1 %}
+    {% if times == 'unknown' %}
+        {% set fits_both -%}
+            {{ event.log }} = 'mysql' and {{ event.fields }} is null
+            and {{ count }} between 1 and 86399999 and mod({{ count }}, {{ column.step }}) = 0
+        {%- endset %}
+        {% set reason = '"' ~ column.name ~ '" may count milliseconds or microseconds (pass times)' %}
+        {% do dbt_ingest.reject_when(reading, fits_both, reason) %}
+    {% endif %}
     {% set sql -%}
-        case
-            when {{ count }} >= 86400000 then 1
-            when mod({{ count }}, {{ column.step }}) > 0 then 1000
-            else {{ in_doubt }}
-        end
+        case when {{ count }} >= 86400000 then 1 else 1000 end
     {%- endset %}
     {% do return(sql) %}
 {% endmacro %}
@@ -64,11 +76,11 @@
 
 {# The same test on a survey's sample. Gives 'micro', 'milli' and 'either', as far as it has such counts. #}
 {% macro sampled_clock_units(sample, columns) %}
-    {% set rows = sample | selectattr('bare_binlog') | rejectattr('op', 'eq', 'd') | map(attribute='row') | list %}
+    {% set messages = sample | selectattr('log', 'eq', 'mysql') | selectattr('is_bare') | selectattr('fields') | list %}
     {% set units = [] %}
     {% for column in columns if column.family == 'time' and column.unit == 1000 %}
-        {% for row in rows %}
-            {% set count = row.get(column.name | lower) %}
+        {% for message in messages %}
+            {% set count = message.row.get(column.name | lower) %}
             {% if count is integer and count > 0 %}
                 {% if count >= 86400000 %}
                     {% do units.append('micro') %}
@@ -84,19 +96,24 @@
 {% endmacro %}
 
 
-{# 'adaptive', 'milli', or none if the feed has shown neither. #}
-{% macro surveyed_times(survey, columns) %}
-    {% if 'micro' in survey.learnt %}
-        {% do return('adaptive') %}
-    {% elif 'milli' in survey.learnt %}
+{# What the feed has shown of MySQL's TIME: 'adaptive', 'milli' or 'unknown'. #}
+{% macro surveyed_times(reading, survey) %}
+    {% set units = dbt_ingest.sampled_clock_units(survey.sample, reading.columns) %}
+    {% for unit in units %}
+        {% do dbt_ingest.add_finding(survey.findings, 'is', unit) %}
+    {% endfor %}
+    {% set shown = dbt_ingest.findings_of(survey.findings, 'is') | reject('eq', 'either') | list %}
+    {% if shown == ['milli'] %}
         {% do return('milli') %}
+    {% elif shown == ['micro'] or not survey.scope %}
+        {% do return('adaptive') %}
     {% endif %}
-    {% if dbt_ingest.sampled_clock_units(survey.sample, columns) %}
+    {% if 'either' in units %}
         {% set message -%}
-            the messages do not show whether a time of day counts microseconds or milliseconds.
+            cannot tell from the messages whether a time of day counts microseconds or milliseconds.
             Pass times='connect' if that is the connector's time.precision.mode, and else times='adaptive'.
         {%- endset %}
-        {% do dbt_ingest.warn(model.name, message) %}
+        {% do dbt_ingest.fail_reader(reading.reader, 'unknown_time_unit', message) %}
     {% endif %}
-    {% do return(none) %}
+    {% do return('unknown') %}
 {% endmacro %}

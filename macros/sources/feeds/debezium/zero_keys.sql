@@ -5,7 +5,7 @@
 {% macro reject_filler_keys(reading, event) %}
     {% set member_with_a_value = '([{,] *"_?[^_"][^"]*": *(?:-?[1-9]|"[^"]*[^"0-]))' %}
     {% set is_filler -%}
-        case when {{ event.op }} = 'd' and {{ event.file }} is null
+        case when {{ event.op }} = 'd' and {{ event.log }} = 'postgres'
             {%- for column in reading.columns if column.is_key %}
             and cast({{ reading.outputs[column.name] }} as {{ reading.text_type }})
                 in ('0', '', '00000000-0000-0000-0000-000000000000')
@@ -55,19 +55,22 @@
 {% endmacro %}
 
 
-{# Whether one of `writes` has the delete's key, and each of its values that is no filler. #}
-{% macro was_row_written(delete, writes, key, placeholder) %}
+{# The names of those fields of an old row whose values cannot be the zeros that PostgreSQL's connector fills in. #}
+{% macro real_fields(row) %}
     {% set filler = '^(?:[-0.]+|AA==|1970-01-01T00:00:00[.0]*Z)$' %}
-    {% set compared = [] %}
-    {% for name in delete.row %}
-        {% set value = delete.row[name] %}
-        {% if name in key %}
-            {% do compared.append(name) %}
-        {% elif value and not name.startswith('__') and not modules.re.search(filler, value | string) %}
-            {% do compared.append(name) %}
+    {% set names = [] %}
+    {% for name in row if row[name] and not name.startswith('__') %}
+        {% if not modules.re.search(filler, row[name] | string) %}
+            {% do names.append(name) %}
         {% endif %}
     {% endfor %}
+    {% do return(names) %}
+{% endmacro %}
 
+
+{# Whether one of `writes` has the delete's key, and each of its values that is no filler. #}
+{% macro was_row_written(delete, writes, key, placeholder) %}
+    {% set compared = key | select('in', delete.row) | list + dbt_ingest.real_fields(delete.row) %}
     {% for write in writes if write.table == delete.table %}
         {% set differing = [] %}
         {% for name in compared if write.row.get(name) not in [delete.row[name], placeholder] %}

@@ -1,9 +1,9 @@
-{# Parses each of `columns` from text to its declared type, and returns SQL for those texts. #}
+{# Parses `columns` to their declared types. Returns SQL for their `texts`, and the landed `text_columns` among them. #}
 {% macro output_parsed_dms_columns(reading, columns, headers, null_value) %}
     {% set names = dbt_ingest.listed_columns(reading.reader, 'columns', columns | list) %}
     {% set renames = dbt_ingest.dms_renames(reading, names + headers) %}
     {% set texts = [] %}
-    {% set may_hold_the_word = [] %}
+    {% set text_columns = [] %}
     {% for name in names %}
         {% set column = dbt_ingest.declared_feed_column(reading, name, columns[name] | string) %}
         {% set landed = dbt_ingest.dms_landed_names(reading, name, names, renames) %}
@@ -11,17 +11,16 @@
         {% set text = dbt_ingest.name_value(reading, dbt_ingest.dms_text_or_null_sql(column, raw, null_value)) %}
         {% do dbt_ingest.output_column(reading, column, text, dbt_ingest.parsed_sql(reading, column, text)) %}
         {% do texts.append(raw) %}
-        {% if column.family == 'text' and null_value is none %}
-            {% do may_hold_the_word.extend(landed) %}
+        {% if column.family == 'text' %}
+            {% do text_columns.extend(landed) %}
         {% endif %}
     {% endfor %}
-    {% do dbt_ingest.warn_of_null_words(reading, may_hold_the_word) %}
-    {% do return(texts) %}
+    {% do return({'texts': texts, 'text_columns': text_columns}) %}
 {% endmacro %}
 
 
-{# Takes the listed `columns`, or else all, with the types that they landed in. #}
-{% macro output_landed_dms_columns(reading, columns, headers) %}
+{# Takes the listed `columns`, or else all, with the types that they landed in. Returns the same keys. #}
+{% macro output_landed_dms_columns(reading, columns, headers, null_value) %}
     {% if columns is none %}
         {% set renames = dbt_ingest.caller_renames({}) %}
         {% set names = dbt_ingest.dms_current_names(dbt_ingest.dms_data_names(reading, headers), renames) %}
@@ -29,10 +28,18 @@
         {% set names = dbt_ingest.listed_columns(reading.reader, 'columns', columns) %}
         {% set renames = dbt_ingest.dms_renames(reading, names + headers) %}
     {% endif %}
+    {% set text_columns = [] %}
     {% for name in names %}
         {% set landed = dbt_ingest.dms_landed_names(reading, name, names, renames) %}
-        {% do reading.outputs.update({name: dbt_ingest.dms_value(reading, landed, columns is none)}) %}
+        {% set value = dbt_ingest.dms_value(reading, landed, columns is none) %}
+        {% set column = dbt_ingest.find_column(reading.described or [], landed[0]) %}
+        {% if column and column.family == 'text' %}
+            {% set value = dbt_ingest.dms_text_or_null_sql(column, value, null_value) %}
+            {% do text_columns.extend(landed) %}
+        {% endif %}
+        {% do reading.outputs.update({name: value}) %}
     {% endfor %}
+    {% do return({'texts': [], 'text_columns': text_columns}) %}
 {% endmacro %}
 
 

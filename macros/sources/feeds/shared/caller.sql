@@ -9,6 +9,12 @@
 {% endmacro %}
 
 
+{% macro caller_key() %}
+    {% set key = dbt_ingest.caller_setting('unique_key') or [] %}
+    {% do return([key] if key is string else key | list) %}
+{% endmacro %}
+
+
 {# The state that the calling model last stored, whatever this run is asked to do. #}
 {% macro caller_stored_state(reading) %}
     {% if reading.available is none or not dbt_ingest.is_ingest_node(model) %}
@@ -55,7 +61,7 @@
 {% endmacro %}
 
 
-{# A query that only leads to a warning is left out of commands that load nothing. #}
+{# A query that only checks the feed is left out of commands that load nothing. #}
 {% macro caller_is_loading() %}
     {% do return(flags.WHICH in ('run', 'build', 'retry') and not dbt_ingest.is_trial_run()) %}
 {% endmacro %}

@@ -22,6 +22,7 @@
     prior        the state that the calling model last stored
     message      SQL for a message's text in the relation itself
     raw          the name of that text in the layers
+    members      by name, each column's member of the message
 #}
 {% macro open_reading(reader, relation, keep) %}
     {% set described = none %}
@@ -30,32 +31,42 @@
         {% set described = dbt_ingest.relation_columns(relation) %}
         {% set available = described | map(attribute='name') | list %}
     {% endif %}
-    {% do return({
+    {% do return(dbt_ingest.emptied_reading({
         'reader': reader,
         'relation': relation,
         'described': described,
         'available': available,
-        'keep': dbt_ingest.listed_columns(reader, 'keep', keep),
         'sql': dbt_ingest.decoding(),
         'text_type': dbt_ingest.engine().text_type,
-        'inputs': {},
-        'join': '',
-        'layers': [],
-        'depths': {},
-        'outputs': {},
-        'rejections': [],
         'columns': [],
         'prior': {},
-        'message': none,
-        'raw': none
-    }) %}
+        'message': none
+    }, dbt_ingest.listed_columns(reader, 'keep', keep))) %}
+{% endmacro %}
+
+
+{# A reading of the same feed, to which nothing has been added yet. #}
+{% macro emptied_reading(reading, keep=[]) %}
+    {% do return(dict(
+        reading, keep=keep, inputs={}, join='', layers=[], depths={}, outputs={}, rejections=[], members={}, raw=none
+    )) %}
+{% endmacro %}
+
+
+{# The same reading of only some of the relation's rows, which the SELECT `rows` gives. #}
+{% macro reading_of_rows(reading, rows) %}
+    {% do return(dict(reading, relation='(' ~ rows ~ ') as landed')) %}
 {% endmacro %}
 
 
 {# The alias under which expressions read a column of the relation. #}
 {% macro feed_column(reading, argument, name) %}
+    {% set column = dbt_ingest.quoted(dbt_ingest.spelt_as_in_feed(reading, argument, name)) %}
+    {% for alias in reading.inputs if reading.inputs[alias] == column %}
+        {% do return(alias) %}
+    {% endfor %}
     {% set alias = '__ingest_in_' ~ reading.inputs | length %}
-    {% do reading.inputs.update({alias: dbt_ingest.quoted(dbt_ingest.spelt_as_in_feed(reading, argument, name))}) %}
+    {% do reading.inputs.update({alias: column}) %}
     {% do return(alias) %}
 {% endmacro %}
 
@@ -98,10 +109,15 @@
 
 {# Adds a column to the output, and rejects the rows whose `text` gave it no value. #}
 {% macro output_column(reading, column, text, expression) %}
+    {% do reading.outputs.update({column.name: dbt_ingest.checked_value(reading, column, text, expression)}) %}
+{% endmacro %}
+
+
+{% macro checked_value(reading, column, text, expression) %}
     {% set value = dbt_ingest.name_value(reading, expression) %}
-    {% do reading.outputs.update({column.name: value}) %}
     {% set unreadable -%}
         {{ text }} is not null and {{ value }} is null
     {%- endset %}
     {% do dbt_ingest.reject_when(reading, unreadable, '"' ~ column.name ~ '" cannot be read as ' ~ column.declared) %}
+    {% do return(value) %}
 {% endmacro %}

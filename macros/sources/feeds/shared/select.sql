@@ -68,6 +68,12 @@
 {% endmacro %}
 
 
+{# A reader's `_sequence`, so that it sorts by its bytes. #}
+{% macro feed_sequence_term(reading) %}
+    {% do return(dbt_ingest.terms([dbt_ingest.column(dbt_ingest.folded('_sequence'), reading.text_type)])[0]) %}
+{% endmacro %}
+
+
 {# All rows of a relation or of a SELECT. While dbt parses, a reader returns no more than this. #}
 {% macro select_from_sql(source) -%}
     {% if source is string and modules.re.search('\\s', source | trim) -%}

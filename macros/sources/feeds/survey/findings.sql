@@ -6,16 +6,25 @@
     is          a word that the format has learnt
     as          the hash of a wanted name that a table has had in that very spelling
     _<hash>     for the wanted name with that hash, the hash of a table that it has matched
+
+    What is replaced as the feed goes on is `remember`ed under a name instead, in a word with the topic `v`.
 #}
 {% macro open_findings(relation, tables, state) %}
     {% set id = dbt_ingest.survey_id(relation, tables) %}
     {% set ids = [] %}
+    {% set memory = {} %}
     {% for word in state.get('feed_ids') or [] if word.startswith(id) %}
-        {% do ids.append(word) %}
+        {% if word.startswith(id ~ 'v') %}
+            {% set parts = word[id | length + 1:].split('_') %}
+            {% do memory.update({parts[0]: parts[1:]}) %}
+        {% else %}
+            {% do ids.append(word) %}
+        {% endif %}
     {% endfor %}
-    {% set findings = {'id': id, 'ids': ids, 'has_earlier': ids | length > 0} %}
-    {# The bare id shows the next load that there has been a survey. #}
+    {# Findings without this mark lack what is remembered, so the whole feed is surveyed once more. #}
+    {% set findings = {'id': id, 'ids': ids, 'memory': memory, 'has_earlier': 'surveyed' in memory} %}
     {% do dbt_ingest.add_finding(findings, '', '') %}
+    {% do dbt_ingest.remember(findings, 'surveyed', []) %}
     {% do return(findings) %}
 {% endmacro %}
 
@@ -36,6 +45,27 @@
     {% endfor %}
     {% do return(found) %}
 {% endmacro %}
+
+
+{# The `name` and each of `texts` consist of letters and digits. #}
+{% macro remember(findings, name, texts) %}
+    {% do findings.memory.update({name: texts}) %}
+{% endmacro %}
+
+
+{% macro recalled(findings, name) %}
+    {% do return([] + findings.memory.get(name, [])) %}
+{% endmacro %}
+
+
+{% macro findings_notes(findings) -%}
+    {% set words = [] -%}
+    {% for name in findings.memory | list | sort -%}
+        {% do words.append('_'.join([findings.id ~ 'v' ~ name] + findings.memory[name])) -%}
+    {% endfor -%}
+    {{ dbt_ingest.feed_ids_note(findings.ids) }}
+    {{ dbt_ingest.feed_ids_note(words) }}
+{%- endmacro %}
 
 
 {# Stored ids hash the wanted tables as Python prints them. That is written out here, so that dbt 2 finds them too. #}

@@ -1,6 +1,6 @@
 {#
-    Which rows to survey: the select `rows`, and the `order` that puts the newest first, or ''. Where it is not known
-    which messages are new, as in a view, the last 10,000 stand in, and the survey is not `complete`.
+    Which rows to survey: the select `rows`, the `order` that puts the newest first, or '', and a select of the
+    `earlier` rows, or none. Where it is not known which messages are new, as in a view, all are surveyed.
 #}
 {% macro survey_scope(reading, state, was_surveyed) %}
     {% set watermark = dbt_ingest.caller_setting('watermark') %}
@@ -11,28 +11,25 @@
     {% elif reading.keep %}
         {% set arrival = dbt_ingest.find_column(reading.described, reading.keep[0]) %}
     {% endif %}
-
     {% set start = none %}
-    {% set complete = model.config.materialized not in ('view', 'ephemeral') %}
-    {% if watermark and was_surveyed and state.get('watermark') is not none and not should_full_refresh() %}
-        {% if keeps_watermark and arrival %}
-            {% set start = dbt_ingest.survey_start_sql(arrival, watermark, state.watermark) %}
-        {% endif %}
-        {% set complete = start is not none %}
+    {% if keeps_watermark and arrival and was_surveyed and dbt_ingest.caller_resumes(state) %}
+        {% set start = dbt_ingest.survey_start_sql(arrival, watermark, state.watermark) %}
     {% endif %}
 
     {% set order -%}
         {% if arrival %}order by {{ arrival.quoted }} desc{% endif %}
     {%- endset %}
+    {% set all_rows = dbt_ingest.select_from_sql(reading.relation) %}
+    {% if start is none %}
+        {% do return({'rows': all_rows, 'order': order, 'earlier': none}) %}
+    {% endif %}
     {% set rows -%}
-        select * from {{ reading.relation }}
-        {%- if start is not none %}
-        where {{ arrival.quoted }} >= {{ start }}
-        {%- elif not complete %}
-        {{ order }} limit 10000
-        {%- endif %}
+        {{ all_rows }} where {{ dbt_ingest.window_sql({'column': arrival, 'start': start}, none, arrival.quoted) }}
     {%- endset %}
-    {% do return({'rows': rows, 'order': order, 'complete': complete}) %}
+    {% set earlier -%}
+        {{ all_rows }} where {{ dbt_ingest.terms([arrival])[0] }} < {{ start }}
+    {%- endset %}
+    {% do return({'rows': rows, 'order': order, 'earlier': earlier}) %}
 {% endmacro %}
 
 
@@ -42,47 +39,74 @@
     {% if not target_column or target_column.family != arrival.family %}
         {% do return(none) %}
     {% endif %}
-    {% do return(dbt_ingest.stored_bound_sql(arrival, stored_value)) %}
+    {% set start = dbt_ingest.stored_bound_sql(arrival, stored_value) %}
+    {% if dbt_ingest.caller_setting('lookback') is none %}
+        {% do return(start) %}
+    {% endif %}
+    {% do return(start ~ ' - ' ~ dbt_ingest.lookback_sql(dbt_ingest.node_spec(model, this), arrival)) %}
 {% endmacro %}
 
 
 {#
-    The newest message of each kind, and the last 100 to arrive. A pattern that begins with a word is much the
-    fastest. Where a column's name ends in that word too, and the row comes first, the last match counts.
+    The newest, the oldest and the furthest message of each kind, and the last 100 to arrive. A pattern that begins with
+    a word is much the fastest. Where a column's name ends in that word too, and the row comes first, the last match
+    counts.
 #}
 {% macro feed_sample_sql(reading, scope, format) -%}
     {% set time = reading.sql.captured(reading.message, '(' ~ format.time ~ '": *.? *[0-9]+)') -%}
+    {% set position = reading.sql.captured(reading.message, format.position) if format.position else "''" -%}
+    {% set dated -%}
+        coalesce({{ time }}, '') || '|' || {{ reading.message }}
+    {%- endset -%}
     {% set name_ends = reading.columns | map(attribute='name') | join('|') ~ '|' -%}
+    {% set kinds = format.more_kinds(reading) if format.more_kinds else [] -%}
+    {% for member in format.kinds -%}
+        {% set skip = '(?s).*' if format.row_first and (member ~ '|') in name_ends else '' -%}
+        {% do kinds.append(reading.sql.captured(reading.message, skip ~ '(' ~ member ~ '": *"[^"]*)')) -%}
+    {% endfor -%}
     select * from (
-        select max(coalesce({{ time }}, '') || '|' || {{ reading.message }}) as message
+        select
+            max({{ dated }}) as newest,
+            min({{ dated }}) as oldest,
+            substr(max(lpad(coalesce({{ position }}, ''), 60, '0') || {{ dated }}), 61) as furthest
         from ({{ scope.rows }}) as __landed
-        group by
-            {%- for member in format.kinds %}
-            {%- set skip = '(?s).*' if format.row_first and (member ~ '|') in name_ends else '' %}
-            {{ reading.sql.captured(reading.message, skip ~ '(' ~ member ~ '": *"[^"]*)') }}
-            {%- if not loop.last %},{% endif %}
-            {%- endfor %}
+        group by {{ kinds | join(', ') }}
         limit 1000
     ) as sorts
     union all
-    select '|' || {{ reading.message }}
+    select {{ dated }}, null, null
     from (select * from ({{ scope.rows }}) as __landed {{ scope.order }} limit 100) as __newest
 {%- endmacro %}
 
 
-{# Each `message` of `sql` has its time, if any, a bar and its JSON. The time is returned as `at`, or 0. #}
+{#
+    Each value of `sql` is a message's time, if any, a bar and its JSON. A described message gains an `order`, which
+    sorts by that time and then by its position.
+#}
 {% macro described_messages(sql, format) %}
     {% set messages = [] %}
-    {% for row in dbt_ingest.fetch_rows(sql) if row.message %}
-        {% set time, _, text = row.message.partition('|') %}
-        {% set json = dbt_ingest.sampled_json(text) %}
-        {% set message = format.describe(json) if json is mapping else none %}
-        {% if message %}
-            {% set digits = '0' ~ modules.re.sub('[^0-9]', '', time) %}
-            {% do messages.append(dict(message, at=digits[:30] | int)) %}
-        {% endif %}
+    {% for row in dbt_ingest.fetch_rows(sql) %}
+        {% for value in row.values() | select | unique(case_sensitive=true) %}
+            {% set time, _, text = value.partition('|') %}
+            {% set json = dbt_ingest.sampled_json(text) %}
+            {% set message = format.describe(json) if json is mapping else none %}
+            {% if message %}
+                {% set digits = modules.re.sub('[^0-9]', '', time)[:20] or '0' %}
+                {% do messages.append(dict(message, order=dbt_ingest.padded_digits(digits) ~ message.position)) %}
+            {% endif %}
+        {% endfor %}
     {% endfor %}
     {% do return(messages) %}
+{% endmacro %}
+
+
+{# A whole number as 20 digits, which sort as it does, or '' if it is none. #}
+{% macro padded_digits(value) %}
+    {% set text = value | string %}
+    {% if not dbt_ingest.is_whole_match('[0-9]{1,20}', text) %}
+        {% do return('') %}
+    {% endif %}
+    {% do return('00000000000000000000'[text | length:] ~ text) %}
 {% endmacro %}
 
 

@@ -3,36 +3,36 @@
     Decoding them all twice would double the load's time, so only a sample is read. The feed's `format` gives:
 
     kinds        the members whose values tell one kind of message from another
+    more_kinds   none, or a macro of the reading that gives further SQL to tell them apart
     time         the member that dates a message
+    position     none, or a pattern for the start of a message's position in the log
     row_first    whether the row comes before those members in a message
-    describe     a macro that gives a message's `op`, `table`, `fields` and `may_be_partition`, or none
-    learn        none, or a macro of (sample, columns) that gives words to store for later loads
+    describe     a macro that gives a message's `op`, `table`, `fields`, `position` and `may_be_partition`, or none
 
     The result has:
 
-    note         a comment for the model's SQL, through which the load stores the findings
+    findings     what this survey and earlier ones have found; see findings.sql
     tables       the wanted tables, now `exact` where the feed has shown that spelling
     mixed        whether several tables are read
-    operations   those that the model has ever met, or none if that is not known
-    learnt       the words that `learn` has ever given
+    ignored      the names in `ignore`, in lower case
     sample       the described messages that the model reads
-    scope        which rows they came from; see `survey_scope`
+    scope        which rows they came from, or none if the command loads nothing; see `survey_scope`
+    is_final     whether the SQL will meet no other messages, as that of a view may
+    state        the state that the calling model builds on
 #}
 {% macro survey_messages(reading, tables, ignore, format) %}
-    {% set ignored = [] %}
-    {% if ignore is not true %}
-        {% set ignored = dbt_ingest.listed_columns(reading.reader, 'ignore', ignore) | map('lower') | list %}
-    {% endif %}
+    {% set survey = {
+        'findings': dbt_ingest.open_findings(reading.relation, tables, reading.prior),
+        'tables': tables,
+        'mixed': tables | length > 1,
+        'ignored': dbt_ingest.ignored_names(reading, ignore),
+        'sample': [],
+        'scope': none,
+        'is_final': false,
+        'state': reading.prior
+    } %}
     {% if reading.available is none or not dbt_ingest.caller_is_loading() %}
-        {% do return({
-            'note': '',
-            'tables': tables,
-            'mixed': tables | length > 1,
-            'operations': none,
-            'learnt': [],
-            'sample': [],
-            'scope': none
-        }) %}
+        {% do return(survey) %}
     {% endif %}
 
     {% set state = dbt_ingest.caller_state(reading.prior) if model.config.materialized == 'cdc_merge' else {} %}
@@ -43,24 +43,32 @@
         {% do dbt_ingest.add_finding(findings, 'op', op | replace('-', '_')) %}
     {% endfor %}
 
-    {% set matched = dbt_ingest.match_feed_tables(findings, tables, messages, scope.complete) %}
-    {% do dbt_ingest.warn_of_partitions(reading.columns, tables, matched.others, ignored) %}
-    {% if ignore is not true %}
-        {% do dbt_ingest.warn_of_extra_fields(reading.columns, matched.sample, ignored) %}
-        {% do dbt_ingest.warn_of_missing_fields(reading.columns, matched.sample, ignored) %}
-    {% endif %}
-    {% if format.learn %}
-        {% for word in format.learn(matched.sample, reading.columns) %}
-            {% do dbt_ingest.add_finding(findings, 'is', word) %}
-        {% endfor %}
-    {% endif %}
-    {% do return({
-        'note': dbt_ingest.feed_ids_note(findings.ids) ~ '\n',
-        'tables': matched.tables,
-        'mixed': matched.mixed or tables | length > 1,
-        'operations': dbt_ingest.findings_of(findings, 'op') if scope.complete else none,
-        'learnt': dbt_ingest.findings_of(findings, 'is'),
-        'sample': matched.sample,
-        'scope': scope
-    }) %}
+    {% set matched = dbt_ingest.match_feed_tables(reading, findings, tables, messages) %}
+    {% do dbt_ingest.refuse_left_out_partitions(reading, tables, matched.others, survey.ignored) %}
+    {% do return(dict(
+        survey,
+        findings=findings,
+        tables=matched.tables,
+        sample=matched.sample,
+        scope=scope,
+        is_final=model.config.materialized != 'view',
+        state=state
+    )) %}
 {% endmacro %}
+
+
+{% macro ignored_names(reading, ignore) %}
+    {% if ignore is true %}
+        {% do return([]) %}
+    {% endif %}
+    {% do return(dbt_ingest.listed_columns(reading.reader, 'ignore', ignore) | map('lower') | list) %}
+{% endmacro %}
+
+
+{# The reader's SQL, with the comments through which the load stores the findings. #}
+{% macro surveyed_sql(survey, sql) -%}
+    {% if survey.scope -%}
+        {{ dbt_ingest.findings_notes(survey.findings) }}
+    {% endif -%}
+    {{ sql }}
+{%- endmacro %}

@@ -1,16 +1,16 @@
 {#
-    Splits the messages into the `sample` that the model reads and the `others`, and warns unless each wanted name has
-    matched one table. What a name matched is stored, since a quiet table is missing from most batches.
+    Splits the messages into the `sample` that the model reads and the `others`, and stops if a wanted name has
+    matched several tables. What a name matched is stored, since a quiet table is missing from most batches.
 #}
-{% macro match_feed_tables(findings, tables, messages, complete) %}
+{% macro match_feed_tables(reading, findings, tables, messages) %}
     {% set names = messages | map(attribute='table') | select | unique(case_sensitive=true) | list %}
     {% set any_table = {'name': '', 'ending': '', 'exact': false} %}
     {% set matches = [] %}
     {% for table in tables or [any_table] %}
         {% set match = dbt_ingest.match_feed_table(findings, table, names) %}
         {% if match.ever > 1 and match.names %}
-            {% do dbt_ingest.warn_of_mixed_tables(table, match) %}
-        {% elif match.ever == 0 and names and complete %}
+            {% do dbt_ingest.refuse_mixed_tables(reading, table, match) %}
+        {% elif match.ever == 0 and names %}
             {% set message -%}
                 table={{ dbt_ingest.shown(table.name) }} matches no message.
                 The feed has {{ dbt_ingest.shown_feed_names(names, 20) }}.
@@ -24,7 +24,6 @@
     {% set read = dbt_ingest.flattened(matches | map(attribute='names') | list) + [none] %}
     {% do return({
         'tables': matches | map(attribute='table') | selectattr('name') | list,
-        'mixed': matches | map(attribute='ever') | max > 1,
         'sample': messages | selectattr('table', 'in', read) | list,
         'others': messages | rejectattr('table', 'in', read) | list
     }) %}
@@ -57,20 +56,20 @@
 {% endmacro %}
 
 
-{% macro warn_of_mixed_tables(table, match) %}
+{% macro refuse_mixed_tables(reading, table, match) %}
     {% set message -%}
-        {% if table.name %}table={{ dbt_ingest.shown(table.name) }} matches{% else %}the feed has{% endif %}
-        several tables, whose rows are mixed: {{ dbt_ingest.shown_feed_names(match.names, 20) }}
+        finds that {% if table.name %}table={{ dbt_ingest.shown(table.name) }} matches{% else %}the feed has{% endif %}
+        several tables, whose rows would be mixed: {{ dbt_ingest.shown_feed_names(match.names, 20) }}
         {%- if match.ever > match.names | length %} and earlier ones{% endif %}.
         Name one in full, as in table='public.orders', or list all that belong together.
     {%- endset %}
-    {% do dbt_ingest.warn(model.name, message) %}
+    {% do dbt_ingest.fail_reader(reading.reader, 'mixed_tables', message) %}
 {% endmacro %}
 
 
 {# PostgreSQL's snapshot names a partitioned table, but its changes name the partitions. #}
-{% macro warn_of_partitions(columns, tables, others, ignored) %}
-    {% set declared = columns | map(attribute='name') | map('lower') | reject('in', ignored) | sort | list %}
+{% macro refuse_left_out_partitions(reading, tables, others, ignored) %}
+    {% set declared = reading.columns | map(attribute='name') | map('lower') | reject('in', ignored) | sort | list %}
     {% set suspects = [] %}
     {% for message in others if message.may_be_partition %}
         {% set name = message.table | lower %}
@@ -84,11 +83,11 @@
         {% endif %}
     {% endfor %}
     {% if suspects %}
-        {% set warning -%}
-            table leaves out {{ dbt_ingest.shown_feed_names(suspects, 20) }}, which look like its partitions.
+        {% set problem -%}
+            finds that table leaves out {{ dbt_ingest.shown_feed_names(suspects, 20) }}, which look like its partitions.
             Set publish.via.partition.root=true, or list them in table. If they are other tables, list them in ignore.
         {%- endset %}
-        {% do dbt_ingest.warn(model.name, warning) %}
+        {% do dbt_ingest.fail_reader(reading.reader, 'left_out_partitions', problem) %}
     {% endif %}
 {% endmacro %}
 

@@ -1,77 +1,170 @@
 """file_load: a file that could be misread gives the right rows, or a word about the cause."""
 
 import gzip
+import itertools
 import json
 import os
+import re
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
+from random import Random
+from unittest.mock import ANY
 
-import duckdb
 import pytest
 
 from harness.engines import NO_FILE_LOAD
 
 pytestmark = pytest.mark.skip_on(*NO_FILE_LOAD, reason="it has no file_load")
+on_duckdb = pytest.mark.skip_on("spark", "iceberg", reason="each model takes Spark many seconds")
 
 TABLE = "name,amount\nAnn,1\nBob,2\n"
 ROWS = [("Ann", "1"), ("Bob", "2")]
 SETTLED = {
-    "narrow_title.csv": "Account,Checking\nCurrency,EUR\n\n" + TABLE,
-    "numbered_title.csv": "Account,12345\nCurrency,EUR\n,\n" + TABLE,
-    "details_block.csv": "Account,Checking,Owner,Ann,\nCurrency,EUR,Bank,ING,\n,,,,\n"
-    "name,amount,day,ref,note\nAnn,1,2024-01-01,a,b\nBob,2,2024-01-01,a,b\n",
+    "title.csv": "Staff\nname,amount,note\nAnn,1,b\nBob,2,c\n",
+    "details.csv": "Account:,Checking\nFrom,2024-01-01\nname,amount,day\nAnn,1,a\nBob,2,b\n",
+    "title_of_two_lines.csv": '"Staff\nMarch"\n"Quoted" title\n' + TABLE,
     "blank_rows.csv": "name,amount\n\nAnn,1\n\nBob,2\n",
+    "unnamed_index.csv": ",name,amount\n0,Ann,1\n1,Bob,2\n",
+    "unnamed_note.csv": "name,amount,day,\nAnn,1,a,vip\nBob,2,b,\n",
     "crlf_then_lf.csv": "name,amount\r\nAnn,1\r\nBob,2\n",
-    "lf_then_crlf.csv": "Title\n\r\nname,amount\nAnn,1\r\nshort\r\nBob,2\r\n",
-    "doubled_cr.csv": TABLE.replace("\n", "\r\r\n"),
+    "lf_then_crlf.csv": "Title\n\nname,amount\nAnn,1\nshort\r\nBob,2\r\n",
+    "total.csv": TABLE + "Total (2 people),3 EUR\n",
     "UPPER.CSV.GZ": gzip.compress(TABLE.encode()),
 }
-# Each with what its warning holds, and the names that are loaded.
-DOUBTED = {
-    "blank_heading.csv": (
-        "name,amount,,\nAnn,some,vip,call\nBob,much,,\nCy,little,,\n",
-        "option names",
-        ["Ann", "Bob", "Cy"],
-    ),
-    "blank_or_title.csv": ("name,amount\nAnn,a\n\nBob,b\nCy,c\n", "line 4", ["Ann", "Bob", "Cy"]),
-    "full_title.csv": ("name,x\nAnn,y\nBob,1\nCy,2\n", "option skip", ["Ann", "Bob", "Cy"]),
-    "close_title.csv": ("Staff\nname,amount,note\nAnn,a,b\n", "line 1 might be", ["Ann"]),
-    "latin.csv": ("name,amount\r\nZoë,1\n".encode("latin-1"), "option encoding", ["Zoë"]),
-    "total.csv": (TABLE + "Total,3\n", "looks like a total", ["Ann", "Bob", "Total"]),
+ON_DUCKDB = {
+    "doubled_cr.csv": TABLE.replace("\n", "\r\r\n"),
+    "three_ends.csv": 'name,amount\r\nAnn,1\r"Bob",2\n',
 }
 
 
 def test_headers_and_line_ends(project, landing):
+    settled = SETTLED if project.target in ("spark", "iceberg") else SETTLED | ON_DUCKDB
     landing.model("m", "*", format="csv")
-    for name, content in SETTLED.items():
-        landing.put(f"m/{name}", content)
-    for name, (content, _, _) in DOUBTED.items():
+    for name, content in settled.items():
         landing.put(f"m/{name}", content)
     landing.put("m/quoted_ends.csv", 'name,amount\n"A\r\nB\nC",1\r\n"Total, Paris",2\n')
-    landing.put("m/three_ends.csv", "name,amount\r\nAnn,1\rBob,2\n")
     run = project.run("run", "-s", "m")["m"]
 
     found = landing.rows_by_file("m", "name, amount")
-    assert {name: found[name] for name in SETTLED} == dict.fromkeys(SETTLED, ROWS)
-    assert found["quoted_ends.csv"] == [("A\r\nB\nC", "1"), ("Total, Paris", "2")]
-    bad = [("lf_then_crlf.csv", 5, "it has fewer than 2 values")]
-    if project.target == "spark":
-        bad.append(("three_ends.csv", 2, "it has more than 2 values"))
-    else:
-        assert found["three_ends.csv"] == ROWS
-    assert landing.bad_lines("m") == bad
-    assert project.rows("m", "max(column_3), max(column_4)") == [("vip", "call")]
-    doubts = [warning for warning in run.warnings if "the option " in warning]
-    assert len(doubts) == len(DOUBTED), doubts
-    for name, (_, told, names) in DOUBTED.items():
-        assert [row[0] for row in found[name]] == names
-        assert any(name in warning and told in warning for warning in doubts), name
+    assert found.pop("quoted_ends.csv") == [("A\r\nB\nC", "1"), ("Total, Paris", "2")]
+    assert found == dict.fromkeys(settled, ROWS)
+    assert project.rows("m", "max(column_1), max(column_4)") == [("1", "vip")]
+    assert [(file, line, reason[:26]) for file, line, reason in landing.bad_lines("m")] == [
+        ("lf_then_crlf.csv", 5, "it has fewer than 2 values"),
+        ("total.csv", 4, "it looks like a Total row "),
+    ]
+    assert any("details.csv, line 3 is the header" in line for line in run.logs)
+
+
+@on_duckdb
+def test_a_blank_line_anywhere_loses_no_row(project, landing):
+    rows = [
+        "Ann,Paris,open",
+        "Ed,Graz,open",
+        "Flo,Linz,open",
+        "Bob,Rome,3",
+        "Cy,Oslo,open",
+        "Di,,5",
+    ]
+    landing.model("m")
+    for place, (blank, end) in itertools.product(range(7), [("", "\n"), (",,", "\r\n")]):
+        lines = ["name,city,score", *rows[:place], blank, *rows[place:]]
+        landing.put(f"m/{place}{blank}.csv", end.join(lines))
+    project.run()
+    found = landing.rows_by_file("m", "name")
+    assert list(found.values()) == [sorted((row.split(",")[0],) for row in rows)] * 14
+
+
+# Each with the lines that may be its header, and the options that settle it.
+DOUBTED = [
+    ("Account,Checking\nCurrency,EUR\n\n" + TABLE, "1 or line 4", {"skip": 3}),
+    ("Account,Checking\r\nBalance,100\r\n,\r\n" + TABLE, "1 or line 4", {"skip": 3}),
+    ("a,b,c,\n,,,\nname,amount,x,y\nAnn,1,,\nBob,2,,\n", "1 or line 3", {"skip": 2}),
+    ("name,amount,,\nAnn,one,vip,call\nBob,2,,\n", "1 or line 2", {"skip": 0}),
+]
+
+
+@on_duckdb
+def test_a_doubtful_header_stops_the_load_until_an_option_settles_it(project, landing):
+    for number, (content, _, options) in enumerate(DOUBTED):
+        landing.model(f"doubted{number}")
+        landing.model(f"settled{number}", options=options)
+        for name in ("doubted", "settled"):
+            landing.put(f"{name}{number}/a.csv", content)
+    run = project.run(ok=False)
+    for number, (_, lines, _) in enumerate(DOUBTED):
+        assert f"either line {lines} may be the header" in run[f"doubted{number}"].message
+        assert project.rows(f"settled{number}", "name") == [("Ann",), ("Bob",)]
+
+
+@on_duckdb
+def test_random_csv_files_give_what_was_written(project, landing):
+    """Each malformed record is quarantined with its line, and every other one is loaded as it is."""
+    random = Random(7)
+    pieces = ["a", "é", " ", ",", ";", '"', "\n", "\n\n", "\r\n", "\r", "\\"]
+    malformed = ["x", "x,y,z", "x,y,,,z", '"x"y,z', 'x,"a "b" c"']
+    loaded, quarantined = {}, []
+    for number in range(60):
+        name, end = f"{number:02}.csv", random.choice(["\n", "\r\n"])
+        text = f"id,note{end}0,plain{end}"
+        loaded[name] = [("0", "plain")]
+        for id in "12345678":
+            note = "a" + "".join(random.choices(pieces, k=random.randrange(4)))
+            if random.random() < 0.1:
+                # DuckDB's count of lines is sure only among line ends of one kind.
+                is_sure = not re.search(r"\r(?!\n)", text) and (end != "\n" or "\r" not in text)
+                line = text.count("\n") + 1 if is_sure else ANY
+                quarantined.append((name, line, record := random.choice(malformed)))
+            else:
+                loaded[name].append((id, note))
+                record = id + ',"' + note.replace('"', '""') + '"'
+            text += record + end * random.choice([1, 1, 2])
+        landing.put(f"m/{name}", text)
+    landing.model("m", options={"skip": 0})
+    project.run()
+    assert landing.rows_by_file("m", "id, note") == loaded
+    found = project.rows("m__quarantine", "_ingest_file, _ingest_line, _ingest_text")
+    assert [(Path(file).name, line, text) for file, line, text in found] == quarantined
+
+
+@on_duckdb
+def test_an_unclosed_quote_is_quarantined_with_what_it_swallows(project, landing):
+    landing.model("m")
+    landing.put("m/a.csv", 'id,note\n1,a\n2,b\n3,"cut\n4,d\n')
+    project.run()
+    assert project.rows("m", "id") == [("1",), ("2",)]
+    assert project.rows("m__quarantine", "_ingest_line, _ingest_text") == [(4, '3,"cut\n4,d')]
+
+
+@on_duckdb
+def test_a_byte_order_mark_goes_before_the_option(project, landing):
+    landing.model("m", options={"encoding": "latin-1"})
+    for encoding in ("latin-1", "utf-8-sig", "utf-16"):
+        landing.put(f"m/{encoding}.csv", "name\nZoë\n".encode(encoding))
+    project.run()
+    assert project.rows("m", "name") == [("Zoë",)] * 3
+
+
+def test_json_numbers_keep_their_digits_and_their_point(project, landing):
+    long = "0.12345678901234567890123"
+    record = f'{{"n": {long}, "deep": {{"a": [{long}, 1e400], "s": "}}{{ {long}"}}}}'
+    landing.model("m", "*.json", options={"types": {"kg": "decimal(9, 3)"}})
+    landing.put("m/line.json", record)
+    landing.put("m/joined.json", record + record + " " + record)
+    landing.put("m/array.json", f"\ufeff[\n{record},\n{record}]")
+    landing.put("m/typed.json", '{"kg": 1.125}\n{"kg": "12,5"}\n{"kg": "1.125"}')
+    project.run("run", "-s", "m")
+    found = project.rows("m", "n, deep")[:6]
+    deep = {"a": [Decimal(long), Decimal("1e400")], "s": f"}}{{ {long}"}
+    assert [(n, json.loads(text, parse_float=Decimal)) for n, text in found] == [(long, deep)] * 6
+    weights = [Decimal("1.125"), Decimal("12.5"), 1125]
+    assert landing.rows_by_file("m", "kg")["typed.json"] == [(kg,) for kg in weights]
 
 
 def test_values(project, landing):
     types = {"amount": "decimal(12, 3)", "seen": "timestamp", "day": "date"}
-    landing.model("m", options={"types": types, "total_rows": "quarantine"})
+    landing.model("m", options={"types": types})
     landing.put("m/unclear.csv", "id;amount\n1;1.200\n2;950\n")
     landing.put("m/tabs.csv", "id\tamount\n1\t15.000\n")
     landing.put("m/comma_shown.csv", "id;amount\n1;1.200\n2;0,5\n")
@@ -101,7 +194,7 @@ def test_values(project, landing):
         "times.csv": [(None,)] * 5,
     }
     causes = {
-        ("commas.csv", 3): "looks like a total",
+        ("commas.csv", 3): "looks like a Total",
         ("times.csv", 7): "13:05 AM",
         ("times.csv", 8): "12:00 PM",
         ("unclear.csv", 2): "decimal_separator",
@@ -141,30 +234,34 @@ def test_an_error_page_is_refused(project, landing):
     assert "page.csv is an HTML" in project.run("run", "-s", "m", ok=False)["m"].message
 
 
-def test_odd_names(project, landing):
-    landing.model("m", "*.log")
-    for name in ("a\\b", os.fsdecode(b"caf\xe9"), "it's"):
-        landing.put(f"m/{name}.log", "x\n")
-    run = project.run("run", "-s", "m")["m"]
-    # DuckDB 2 lists no name with a backslash.
-    hidden = project.target != "spark" and not duckdb.__version__.startswith("1.")
-    names = [Path(file).name for (file,) in project.rows("m", "_ingest_file")]
-    assert names == ["it's.log"] if hidden else names == ["a\\b.log", "it's.log"]
-    assert project.target == "spark" or run.warned("caf\\xE9.log is not loaded")
+@on_duckdb
+def test_no_file_is_passed_over_without_a_word(project, landing):
+    landing.model("odd", "*.log")
+    landing.put(os.fsdecode(b"odd/caf\xe9.log"), "x\n")
+    landing.model("m")
+    for name in ("it's", "_orders", "_temporary/_part", ".swap"):
+        landing.put(f"m/{name}.csv", "id\n1\n")
+    run = project.run(ok=False)
+    assert "caf\\xE9.log has a name that is not UTF-8" in run["odd"].message
+    assert list(landing.rows_by_file("m", "id")) == ["it's.csv"]
+    assert run["m"].warned(f"m: {landing.root}/m/_orders.csv is not loaded")
 
 
 @pytest.mark.only("duckdb", reason="only that environment has none of the extensions")
-def test_a_missing_extension_is_named(project, landing):
-    globs = {"encodings": "*.csv", "excel": "*.xlsx", "avro": "*.avro"}
-    for name, glob in globs.items():
-        landing.model(name, glob, options={"encoding": "shift_jis"} if "csv" in glob else {})
-        landing.put(f"{name}/a{glob[1:]}", "id\n1\n")
+def test_what_duckdb_lacks_is_named(project, landing):
+    landing.model("eastern", options={"encoding": "shift_jis"})
+    landing.put("eastern/a.csv", "id\n1\n")
+    for format in ("xlsx", "avro"):
+        landing.model(format, f"*.{format}")
+        landing.put(f"{format}/a.{format}", "x")
     landing.model("latin", options={"encoding": "latin-1"})
     landing.put("latin/euro.csv", "id\n€\n".encode("cp1252"))
     run = project.run(ok=False)
-    for name in globs:
-        assert f"`extensions: [{name}]`" in run[name].message
+    assert "`extensions: [encodings]`" in run["eastern"].message
+    for format in ("xlsx", "avro"):
+        assert "`plugins: [{module: dbt_ingest.plugin}]`" in run[format].message
     assert "euro.csv cannot be read" in run["latin"].message
+    assert "option encoding" in run["latin"].message
 
 
 @pytest.mark.only("duckdb", reason="a setting of DuckDB")

@@ -6,6 +6,8 @@ from datetime import date, datetime
 from decimal import Decimal
 
 import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from harness.engines import NO_FILE_LOAD
@@ -23,7 +25,6 @@ CSV = {
     "clean.csv": CLEAN,
     "gzip.csv.gz": gzip.compress(CLEAN.encode()),
     "bom_crlf.csv": "\ufeff" + CLEAN.replace("\n", "\r\n"),
-    "latin_1.csv": CLEAN.encode("latin-1"),
     "decimal_comma.csv": SEMICOLONS.replace("1234.50", "1.234,50"),
     "title.csv": "Orders, March\n\n" + CLEAN,
     "empty_rows.csv": f"{HEADER}\n\n,,,,\n{LINE}\n  \n\n",
@@ -122,7 +123,7 @@ def test_json(project, landing):
         '{"id": 1, "id": 2}',
         '{"name": "a", "NAME": "b"}',
         '{"amount": "n/a"}',
-        '{"id": 1} {"id": 2}',
+        '{"id": 1} and more',
     ]
     landing.put("m/odd.jsonl", "\n".join(lines))
     project.set_profile(time_zone="America/New_York")
@@ -218,14 +219,36 @@ def test_line_breaks_in_values_do_not_move_the_header(project, landing):
 @pytest.mark.only("duckdb", reason="does not depend on the engine")
 def test_a_declared_type_changes_no_value(project, landing):
     landing.model("m", options={"types": {"day": "date", "seen": "timestamp(0)", "n": "double"}})
+    landing.model("listed", "*.jsonl", options={"types": {"ids": "int[]"}})
+    landing.put("listed/a.jsonl", '{"ids": [1, null]}\n{"ids": [1.5]}')
     good = "2024-03-01T00:00:00.0+00:00,2024-03-01 23:59:59.000,0e5"
     bad = ["2024-03-01T00:00:00+0500,,", "2024-03-01T00:00+05,,", "2024-03-01 00:00:00.5,,"]
-    bad += [",2024-03-01 23:59:59.7,", ",,1e999", ",,-1e-999"]
+    bad += [",2024-03-01 23:59:59.7,", ",,1e999", ",,-1e-999", ",,9007199254740993"]
     landing.put("m/a.csv", "\n".join(["day,seen,n", good, *bad]))
     project.run()
     expected = (date(2024, 3, 1), datetime(2024, 3, 1, 23, 59, 59), 0)
     assert project.rows("m", "day, seen, n") == [expected]
     assert len(landing.bad_lines("m")) == len(bad)
+    assert project.rows("listed", "ids") == [([1, None],)]
+    assert [line for _, line, _ in landing.bad_lines("listed")] == [2]
+
+
+@on_duckdb
+def test_a_nested_field_without_a_type_gets_one_from_a_later_file(project, landing):
+    def put(name, **row):
+        pq.write_table(pa.Table.from_pylist([row]), landing.put(f"m/{name}.parquet", ""))
+        landing.put(f"m/{name}.parquet", (landing.root / f"m/{name}.parquet").read_bytes())
+        project.run()
+
+    landing.model("m", "*.parquet")
+    put("a", id=1, s={"a": 1, "b": None, "c": {"d": None}}, note=None)
+    put("b", id=2, s={"a": 2, "b": "x", "c": {"d": 0.5}}, note="y")
+    put("c", id=3, s={"a": None, "b": None, "c": None}, note=None)
+    assert project.rows("m", "id, s.a, s.b, s.c.d, note") == [
+        (1, 1, None, None, None),
+        (2, 2, "x", 0.5, "y"),
+        (3, None, None, None, None),
+    ]
 
 
 @on_duckdb
@@ -236,17 +259,16 @@ def test_unreadable_files_are_named(project, landing):
         "bad.csv.gz": (gzip.compress(numbers.encode())[:5000], ""),
         "long.csv": (long_line, "more than 2000000 bytes (line 3)"),
         "endless.log": ("x" * 40_000_000, "more than 2000000 bytes"),
-        "mixed.csv": (f"{HEADER}\r\n{LINE}\n{LINE},x\n{LINE}\r\n", "its line 3 has too many"),
-        "mixed_quote.csv": ('a,b\r\n"c"d,e\n', "mixes kinds of line end"),
+        "latin.csv": (CLEAN.encode("latin-1"), "not valid UTF-8 (line 2)"),
+        "runaway.csv": ('a,b\n1,2\n3,"x\n' + "4,5678901234\n" * 200_000, "a quote on line 3"),
         "spoilt.csv.gz": (gzip.compress(numbers.encode())[:-3000] + b"\xff" * 3000, ""),
-        "plain.csv.gz": (CLEAN, "cannot be read"),
+        "plain.csv.gz": (CLEAN, "not a GZIP"),
         "junk.parquet": (b"PAR1" + b"\xff" * 52 + b"\x34\0\0\0PAR1", "cannot be read"),
         "years.csv": ("country,2022,2023\nFR,1,2\nDE,3,4\n", "header: true"),
         "big_endian.csv": (("\ufeff" + CLEAN).encode("utf-16-be"), "big-endian"),
         "workbook.csv": (b"PK\3\4\x14\0\6\0\xff\n", "a zip archive"),
         "headless.csv": (LINE, "looks like data"),
-        "short_header.csv": ("name,city\nann,paris,x\nbob,rome,y\n", "so might the line above"),
-        "broken_title.csv": ('"Orders\nMarch"\n' + CLEAN, "line break inside quotes above"),
+        "short_header.csv": ("name,city\nann,paris,x\nbob,rome,y\n", "either line 1 or line 2"),
         "late_header.csv": ("\n" * 60 + CLEAN, "no header in its first 50 lines"),
         "euro.csv": ("Title\nname,€\na,b\nc,d\n".encode("cp1252"), "not valid UTF-8"),
         "twice.csv": ("id,ID\n1,2\n", "two columns of one name"),

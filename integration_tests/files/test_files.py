@@ -40,19 +40,39 @@ def test_each_file_loads_once(project, landing):
     run = project.run()["m"]
     assert run.message == "FILES +3 -2 from 2 files, 1 quarantined"
     assert run.warned("lacks the columns note")
-    assert not run.warned("lost and gained")
     rows = [("1", "x"), ("1", "x"), ("2", "y"), ("4", "x"), ("5", None), ("6", "y")]
     assert project.rows("m", "id, note") == rows
     assert project.rows("m", "_ingest_loaded_at").count((first_load,)) == 3
     assert project.rows("m__quarantine", "_ingest_text") == [("8",)]
 
     landing.put("m/sub/next.csv", "id,note\n7,x\n")
-    assert project.run()["m"].warned("both lost and gained files")
+    assert "both lost and gained files" in project.run(ok=False)["m"].message
+    assert project.run("run", *force("m"))["m"].warned("vanishes.csv stay")
     assert ids(project, "m") == ["1", "1", "2", "4", "5", "6", "7"]
     [(state,)] = project.sql(
         f"select state from {project.relation('_ingest_ledger')} order by entry_id desc limit 1"
     )
     assert json.loads(state)["files"] == f"{landing.root}/m/**/*.csv"
+
+
+@once
+def test_files_that_come_as_others_go_do_not_double_rows(project, landing):
+    for name in ("merged", "archived", "cleared"):
+        landing.model(name, options={"lost_files": "keep" if name == "cleared" else None})
+        landing.put(f"{name}/a.csv", "id\n1\n", time=1_000_000_000)
+    project.run()
+    for name in ("merged", "archived", "cleared"):
+        landing.remove(f"{name}/a.csv")
+    landing.put("merged/all.csv", "id\n1\n2\n")
+    landing.put("archived/done/a.csv", "id\n1\n", time=1_000_000_000)
+    landing.put("cleared/b.csv", "id\n2\n")
+    run = project.run(ok=False)
+    for name in ("merged", "archived"):
+        assert "lost_files to 'keep'" in run[name].message
+        assert ids(project, name) == ["1"]
+    assert (ids(project, "cleared"), run["cleared"].warnings) == (["1", "2"], [])
+    project.run("run", "-s", "merged", "--full-refresh", *force("merged"))
+    assert ids(project, "merged") == ["1", "2"]
 
 
 @once
@@ -253,7 +273,7 @@ def test_a_clone_of_a_model_with_a_relative_glob_is_taken_over(project, landing)
 def test_mistakes_are_named(project, landing):
     mistakes = {
         "does not tell the format": {"glob": "*.dat"},
-        'format is "xls"': {"format": "xls"},
+        'format is "orc"': {"format": "orc"},
         "zip archives are not read": {"glob": "*.csv.ZIP", "format": "csv"},
         '"sheet" is not an option for csv': {"options": {"sheet": "March"}},
         "remove the option ignore_errors": {"options": {"ignore_errors": True}},

@@ -21,6 +21,9 @@ class Landing:
         sql = f"select {select} from {{{{ {call} }}}} as files"
         self.project.model(name, sql, materialized="file_load", **(config or {}))
 
+    def use_plugin(self) -> None:
+        self.project.set_profile(extra={"plugins": [{"module": "dbt_ingest.plugin"}]})
+
     def put(self, path: str, content: str | bytes, time: int | None = None) -> Path:
         file = self.root / path
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -43,7 +43,9 @@ def workbook(**sheets: list[list[object]]) -> bytes:
         names += f'<sheet name="{name}" sheetId="{number}" r:id="rId{number}"/>'
         links += f'<Relationship Id="rId{number}" Type="{_LINKS}/worksheet" Target="{path}"/>'
     styles = "".join(f'<xf numFmtId="{number}"/>' for number in (0, 14, 22))
+    book = f'<Relationship Id="rId1" Type="{_LINKS}/officeDocument" Target="xl/workbook.xml"/>'
     parts |= {
+        "_rels/.rels": f"<Relationships>{book}</Relationships>",
         "[Content_Types].xml": f"<Types>{types}</Types>",
         "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{_LINKS}"><sheets>{names}</sheets>'
         "</workbook>",

@@ -6,42 +6,61 @@
 {% endmacro %}
 
 
-{# Refuses planned files that cannot be read, and returns a relation of `file`, `encoding` and what the engine needs. #}
-{% macro default__ingest_survey_files(reader) %}
-    {% do dbt_ingest.missing_piece('ingest_survey_files') %}
+{# The planned files as text, as from `new_decoded`. #}
+{% macro default__ingest_decode_files(reader) %}
+    {% do dbt_ingest.missing_piece('ingest_decode_files') %}
 {% endmacro %}
 
 
-{# For each schema among the Parquet or Avro files: one `file`, and a select of `rows` that ends in __ingest_file. #}
+{# For each schema among the Parquet or Avro files: one `file`, its `columns`, and `rows` with __ingest_file. #}
 {% macro default__ingest_parquet_shapes(reader) %}
     {% do dbt_ingest.missing_piece('ingest_parquet_shapes') %}
 {% endmacro %}
 
 
-{# The cells of the layout's header, as a list. #}
-{% macro default__ingest_csv_headings(reader, layout) %}
-    {% do dbt_ingest.missing_piece('ingest_csv_headings') %}
+{# A relation of the workbooks' rows, as `table_part` takes them, and the number of its columns of cells. #}
+{% macro default__ingest_sheet_cells(reader) %}
+    {% do dbt_ingest.missing_piece('ingest_sheet_cells') %}
 {% endmacro %}
 
 
-{# The records below the header: text columns c0, c1..., file, position or line, error, and a bad one's text. #}
-{% macro default__ingest_csv_records_sql(reader, layout) %}
-    {% do dbt_ingest.missing_piece('ingest_csv_records_sql') %}
+{# A FROM item of all records in the layout's files: text columns c0, c1 and so on, file and position. #}
+{% macro default__ingest_csv_table(reader, decoded, layout) %}
+    {% do dbt_ingest.missing_piece('ingest_csv_table') %}
 {% endmacro %}
 
 
-{# Each JSON value: file, line (in a document, its position), text, and an error unless it is an object. #}
-{% macro default__ingest_json_records_sql(reader, survey) %}
-    {% do dbt_ingest.missing_piece('ingest_json_records_sql') %}
+{# The values in the files that are `documents`: file, line (the value's position), text and fault. #}
+{% macro default__ingest_json_documents_sql(reader, decoded, documents) %}
+    {% do dbt_ingest.missing_piece('ingest_json_documents_sql') %}
 {% endmacro %}
 
 
-{#
-    Each key in order of appearance: a dot and its `name`, which dbt might else fetch as NULL, and a `file` with it.
-    Where the records have a column `repeated` rather than an error for a key that comes twice, so do the keys.
-#}
+{# The texts of the elements of the array at a `path` such as a.b, or at none. It is NULL if no array is there. #}
+{% macro default__ingest_json_array_sql(text, path) %}
+    {% do dbt_ingest.missing_piece('ingest_json_array_sql') %}
+{% endmacro %}
+
+
+{# A row of `arrays` for each `element` and `element_number` of its `elements`, or else one with its `text`. #}
+{% macro default__ingest_json_exploded_sql(arrays) %}
+    {% do dbt_ingest.missing_piece('ingest_json_exploded_sql') %}
+{% endmacro %}
+
+
+{# Each key in order of appearance: a dot and its `name`, a `file` with it, and whether one is ever `repeated`. #}
 {% macro default__ingest_json_keys_sql(records) %}
     {% do dbt_ingest.missing_piece('ingest_json_keys_sql') %}
+{% endmacro %}
+
+
+{# Whether the text is one valid JSON value, and whether that object has a key twice. #}
+{% macro default__ingest_json_is_valid_sql(text) %}
+    {% do dbt_ingest.missing_piece('ingest_json_is_valid_sql') %}
+{% endmacro %}
+
+{% macro default__ingest_json_repeats_key_sql(text) %}
+    {% do dbt_ingest.missing_piece('ingest_json_repeats_key_sql') %}
 {% endmacro %}
 
 

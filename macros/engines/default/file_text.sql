@@ -24,6 +24,18 @@
 {%- endmacro %}
 
 
+{# Whether two texts of values, parted by CRs, have one in common that is not empty. #}
+{% macro default__ingest_share_a_value_sql(first, second) -%}
+    list_has_any(regexp_extract_all({{ first }}, '[^\r]+'), regexp_extract_all({{ second }}, '[^\r]+'))
+{%- endmacro %}
+
+
+{# An aggregate: the texts in the order of their lines, as one. #}
+{% macro default__ingest_joined_lines_sql(text, line) -%}
+    string_agg({{ text }}, chr(10) order by {{ line }})
+{%- endmacro %}
+
+
 {# A type from the option `types`, as the engine must be given it. #}
 {% macro default__ingest_file_type(type) -%}
     {{ type }}

@@ -4,15 +4,19 @@
         'all_sql': adapter.dispatch('ingest_all_files_sql', 'dbt_ingest'),
         'listing_sql': adapter.dispatch('ingest_listed_files_sql', 'dbt_ingest'),
         'markers_sql': adapter.dispatch('ingest_file_markers_sql', 'dbt_ingest'),
-        'survey': adapter.dispatch('ingest_survey_files', 'dbt_ingest'),
-        'heads_sql': adapter.dispatch('ingest_file_heads_sql', 'dbt_ingest'),
-        'lines_sql': adapter.dispatch('ingest_file_lines_sql', 'dbt_ingest'),
+        'decode': adapter.dispatch('ingest_decode_files', 'dbt_ingest'),
+        'exact_lines': adapter.dispatch('ingest_exact_lines', 'dbt_ingest'),
         'shapes': adapter.dispatch('ingest_parquet_shapes', 'dbt_ingest'),
-        'csv_headings': adapter.dispatch('ingest_csv_headings', 'dbt_ingest'),
-        'csv_records_sql': adapter.dispatch('ingest_csv_records_sql', 'dbt_ingest'),
-        'set_aside_sql': adapter.dispatch('ingest_set_aside_records_sql', 'dbt_ingest'),
-        'is_record_sql': adapter.dispatch('ingest_is_record_sql', 'dbt_ingest'),
-        'json_records_sql': adapter.dispatch('ingest_json_records_sql', 'dbt_ingest'),
+        'sheet_cells': adapter.dispatch('ingest_sheet_cells', 'dbt_ingest'),
+        'csv_table': adapter.dispatch('ingest_csv_table', 'dbt_ingest'),
+        'csv_gap_pattern': adapter.dispatch('ingest_csv_gap_pattern', 'dbt_ingest'),
+        'share_a_value_sql': adapter.dispatch('ingest_share_a_value_sql', 'dbt_ingest'),
+        'joined_lines_sql': adapter.dispatch('ingest_joined_lines_sql', 'dbt_ingest'),
+        'json_documents_sql': adapter.dispatch('ingest_json_documents_sql', 'dbt_ingest'),
+        'json_array_sql': adapter.dispatch('ingest_json_array_sql', 'dbt_ingest'),
+        'json_exploded_sql': adapter.dispatch('ingest_json_exploded_sql', 'dbt_ingest'),
+        'json_is_valid_sql': adapter.dispatch('ingest_json_is_valid_sql', 'dbt_ingest'),
+        'json_repeats_key_sql': adapter.dispatch('ingest_json_repeats_key_sql', 'dbt_ingest'),
         'json_keys_sql': adapter.dispatch('ingest_json_keys_sql', 'dbt_ingest'),
         'json_fields_sql': adapter.dispatch('ingest_json_fields_sql', 'dbt_ingest'),
         'json_field_sql': adapter.dispatch('ingest_json_field_sql', 'dbt_ingest'),
@@ -43,29 +47,16 @@
 {% endmacro %}
 
 
-{# The first lines of each file. This default and the next suit a survey that is the lines themselves. #}
-{% macro default__ingest_file_heads_sql(reader, survey) -%}
-    select file, encoding, line, text from {{ survey }} where line <= {{ reader.options.head_lines }}
+{# The lines of these `files` that have no fault, letter for letter. Their numbers need only be in order. #}
+{% macro default__ingest_exact_lines(reader, decoded, files) -%}
+    (select * from {{ decoded.lines }} as lines where fault is null)
 {%- endmacro %}
 
 
-{# Every line, blank ones too. #}
-{% macro default__ingest_file_lines_sql(reader, survey) -%}
-    select file, line, text, error from {{ survey }}
-{%- endmacro %}
-
-
-{# What the CSV reader has given a line rather than a position. #}
-{% macro default__ingest_set_aside_records_sql(reader) -%}
-    {{ reader.set_aside | join(' union all ') or "select '' as file, 0 as record where false" }}
-{%- endmacro %}
-
-
-{# Whether the CSV reader counts a line with this text as a record. #}
-{% macro default__ingest_is_record_sql(reader, text, width) -%}
-    {%- set comment = reader.options.passed.get('comment') -%}
-    {{ text }} <> ''{% if comment %} and substr({{ text }}, 1, 1) <> {{ dbt_ingest.literal(comment) }}{% endif %}
-{%- endmacro %}
+{# What the CSV reader allows between a delimiter and an opening quote. #}
+{% macro default__ingest_csv_gap_pattern() %}
+    {% do return('') %}
+{% endmacro %}
 
 
 {# Reads each planned file whose damage the engine would report without its name, and logs the name first. #}

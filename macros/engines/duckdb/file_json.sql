@@ -1,89 +1,19 @@
-{# A file is JSON Lines, unless it is a document: an array, or objects that are spread over several lines. #}
-{% macro duckdb__ingest_json_records_sql(reader, survey) %}
-    {% set is_document = dbt_ingest.duckdb_json_document_sql(reader.options) %}
-    {% set line_files -%}
-        (from {{ survey }} where not {{ is_document }})
-    {%- endset %}
-    {% set documents -%}
-        (from {{ survey }} where {{ is_document }})
-    {%- endset %}
-    {% set values -%}
-        (
-            from (
-                {{ dbt_ingest.file_hooks().lines_sql(reader, line_files) }}
-                {%- for files, how in dbt_ingest.duckdb_file_groups(documents) %}
-                union all
-                {#- The reader hands over an array whole if a byte-order mark hides its first bracket. #}
-                from {{ dbt_ingest.duckdb_json_items(reader, dbt_ingest.duckdb_json_values_sql(reader, files, how)) }}
-                {%- endfor %}
-            )
-            where regexp_matches(text, '\S')
-        )
-    {%- endset %}
-    {% if reader.options.records %}
-        {% set values = dbt_ingest.duckdb_json_items(reader, values, reader.options.records) %}
-    {% endif %}
-    {% set sql -%}
-        select
-            file,
-            line,
-            text,
-            if(json_valid(text), len(json_keys(text)) > list_unique(json_keys(text)), false) as repeated,
-            case
-                when error is not null then error
-                when not json_valid(text) then 'it is not valid JSON'
-                when not regexp_matches(text, '^\s*\{') then 'it is not a JSON object'
-            end as error
-        from {{ values }}
-    {%- endset %}
-    {% do return(sql) %}
-{% endmacro %}
-
-
-{# This and the next are conditions on a row of the survey. #}
-{% macro duckdb_json_document_sql(options) -%}
-    (
-        {{ dbt_ingest.duckdb_json_whole_sql(options) }}
-        or coalesce(
-            starts_with(ltrim(first_text), '{')
-                and not list_bool_or([starts_with(line, '{') and json_valid(line) for line in head])
-                and list_bool_or([regexp_matches(line, '^\s*["}]') for line in head]),
-            false
-        )
-    )
-{%- endmacro %}
-
-
-{# The file is one array or envelope, whose single line may be far beyond the limit. #}
-{% macro duckdb_json_whole_sql(options) -%}
-    {% set openers = '[' -%}
-    {% if options.records -%}
-        {% set openers = '[{' -%}
-    {% endif -%}
-    coalesce(
-        (head is null and first_reject is null and size > 3 and compression is null)
-        or (long_line = 1 and regexp_matches(first_text, '^\x{feff}?\s*[\{{ openers }}]'))
-        or (
-            starts_with(ltrim(first_text), '[')
-            and (len([line for line in head if trim(line) <> '']) = 1 or not json_valid(first_text))
-        ),
-        false
-    )
-{%- endmacro %}
-
-
-{# The values in some documents. DuckDB's JSON reader takes only UTF-8, so any other is put together from its lines. #}
-{% macro duckdb_json_values_sql(reader, files, how) -%}
-    {% if how.encoding == 'utf-8' -%}
-        {% set limit = dbt_ingest.duckdb_json_object_limit(reader.options, files, how.compression) -%}
-        {% set options = {'compression': how.compression, 'maximum_object_size': limit} -%}
-        select file, ordinality as line, json::varchar as text, null as error
-        from ({{ dbt_ingest.duckdb_rows_sql('read_json_objects', files, options, counted=true) }})
-    {%- else -%}
-        select file, 1 as line, string_agg(text, chr(10) order by line) as text, max(error) as error
-        from ({{ dbt_ingest.file_hooks().lines_sql(reader, '(' ~ files ~ ')') }})
-        group by file
-    {%- endif %}
+{# DuckDB's JSON reader streams a document, but takes only UTF-8. Any other is put together from its lines. #}
+{% macro duckdb__ingest_json_documents_sql(reader, decoded, documents) -%}
+    {% set files -%}
+        (from {{ decoded.files }} semi join {{ documents }} using (file))
+    {%- endset -%}
+    select file, 1 as line, string_agg(text, chr(10) order by line) as text, max(fault) as fault
+    from {{ decoded.lines }}
+    where file in (select file from {{ files }} where encoding <> 'utf-8')
+    group by file
+    {%- for files_sql, how in dbt_ingest.duckdb_file_groups(files) if how.encoding == 'utf-8' %}
+    {%- set limit = dbt_ingest.duckdb_json_object_limit(reader.options, files_sql, how.compression) %}
+    {%- set options = {'compression': how.compression, 'maximum_object_size': limit} %}
+    union all
+    select file, row_number() over (partition by file order by ordinality), json::varchar, null
+    from ({{ dbt_ingest.duckdb_rows_sql('read_json_objects', files_sql, options, counted=true) }})
+    {%- endfor %}
 {%- endmacro %}
 
 
@@ -99,37 +29,36 @@
 {% endmacro %}
 
 
-{# Stages the items of each value's array at the path `records`, or else of a file's first value if it is an array. #}
-{% macro duckdb_json_items(reader, values, records=none) %}
-    {% set path = '$' %}
-    {% if records %}
-        {% set path = '$."' ~ records | replace('.', '"."') ~ '"' %}
-    {% endif %}
-    {% set sql -%}
-        select file, row_number() over (partition by file order by source, item) as line, text, error
-        from (
-            select
-                file,
-                line as source,
-                unnest(items) as text,
-                unnest(range(len(items))) as item,
-                {%- if records %}
-                coalesce(error, if(found, null, {{ dbt_ingest.recordless_sql(reader.options) }})) as error
-                {%- else %}
-                error::varchar as error
-                {%- endif %}
-            from (
-                select
-                    *,
-                    if(json_valid(text), json_type(text, {{ dbt_ingest.literal(path) }}), null) = 'ARRAY'
-                        {%- if not records %} and line = min(line) over (partition by file){% endif %} as found,
-                    if(found, json_extract(text, {{ dbt_ingest.literal(path ~ '[*]') }})::varchar[], [text]) as items
-                from ({{ values }})
-            )
-        )
-    {%- endset %}
-    {% do return(dbt_ingest.stage_file_sql(reader, sql)) %}
-{% endmacro %}
+{% macro duckdb__ingest_json_array_sql(text, path) -%}
+    {% set start = '$' -%}
+    {% if path -%}
+        {% set start = '$."' ~ path | replace('.', '"."') ~ '"' -%}
+    {% endif -%}
+    case
+        when not coalesce(json_valid({{ text }}), false) then null
+        when json_type({{ text }}, {{ dbt_ingest.literal(start) }}) = 'ARRAY'
+            then json_extract({{ text }}, {{ dbt_ingest.literal(start ~ '[*]') }})::varchar[]
+    end
+{%- endmacro %}
+
+
+{% macro duckdb__ingest_json_exploded_sql(arrays) -%}
+    select
+        file, line, is_document, error,
+        unnest(coalesce(elements, [text])) as element,
+        unnest(range(1, len(elements) + 1)) as element_number
+    from ({{ arrays }})
+{%- endmacro %}
+
+
+{% macro duckdb__ingest_json_is_valid_sql(text) -%}
+    json_valid({{ text }})
+{%- endmacro %}
+
+
+{% macro duckdb__ingest_json_repeats_key_sql(text) -%}
+    try(len(json_keys({{ text }})) > list_unique(json_keys({{ text }})))
+{%- endmacro %}
 
 
 {% macro duckdb__ingest_json_keys_sql(records) -%}

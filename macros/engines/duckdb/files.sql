@@ -1,14 +1,10 @@
 {% macro duckdb__ingest_all_files_sql(options) -%}
     {% set glob = dbt_ingest.literal(options.glob) -%}
-    select
-        *,
-        {%- if options.format == 'xlsx' %}
-        {{ glob }} as _ingest_file,
-        {%- endif %}
-        timezone('UTC', now()) as _ingest_loaded_at
-    {%- if options.format == 'xlsx' %}
-    from read_xlsx({{ glob }}, all_varchar=true)
-    {%- elif options.format == 'csv' %}
+    {% if options.format in ('xlsx', 'avro') -%}
+        {% do return(dbt_ingest.default__ingest_all_files_sql(options)) -%}
+    {% endif -%}
+    select *, timezone('UTC', now()) as _ingest_loaded_at
+    {%- if options.format == 'csv' %}
     from read_csv({{ glob }}, union_by_name=true, all_varchar=true, filename='_ingest_file')
     {%- elif options.format == 'lines' %}
     from read_csv(
@@ -24,7 +20,7 @@
 {% macro duckdb__ingest_listed_files_sql(reader) %}
     {% set options = reader.options %}
     {% if '://' not in options.glob %}
-        {% do dbt_ingest.duckdb_warn_of_unreadable_names(reader) %}
+        {% do dbt_ingest.duckdb_refuse_unreadable_names(reader) %}
     {% endif %}
     {% set now = modules.datetime.datetime.now(modules.pytz.utc).timestamp() %}
     {% set below_root = '^.*?' ~ dbt_ingest.pattern_literal(options.root.lstrip('~')) ~ '(.*)$' %}
@@ -59,20 +55,24 @@
 {%- endmacro %}
 
 
-{% macro duckdb_warn_of_unreadable_names(reader) %}
+{% macro duckdb_refuse_unreadable_names(reader) %}
     {% set folder, slash, name = reader.options.glob.rpartition('/') %}
     {# Since DuckDB 2.0, only a bare * matches such a name. #}
     {% set wildcard = '*' %}
     {% if name == '**' %}
         {% set wildcard = '**' %}
     {% endif %}
-    {% call dbt_ingest.report_file(reader, 'is not loaded, as its name is not UTF-8. Rename it.') %}
+    {% set sql -%}
         select cast(encode(filename) as varchar) as file
         from read_blob({{ dbt_ingest.literal(folder ~ slash ~ wildcard) }})
         where try(decode(encode(filename))) is null
             and not {{ dbt_ingest.excluded_file_sql(reader.options) }}
             and {{ dbt_ingest.has_pattern_sql('file', '(^|/)' ~ dbt_ingest.glob_pattern(name) ~ '$') }}
-    {% endcall %}
+    {%- endset %}
+    {% set found = dbt_ingest.first_file(sql) %}
+    {% if found %}
+        {% do dbt_ingest.refuse_file(reader, found.file, 'has a name that is not UTF-8.', 'Rename it') %}
+    {% endif %}
 {% endmacro %}
 
 

@@ -9,6 +9,16 @@
 {%- endmacro %}
 
 
+{% macro spark__ingest_share_a_value_sql(first, second) -%}
+    arrays_overlap(array_remove(split({{ first }}, '\r'), ''), split({{ second }}, '\r'))
+{%- endmacro %}
+
+
+{% macro spark__ingest_joined_lines_sql(text, line) -%}
+    array_join(sort_array(collect_list(struct({{ line }} as line, {{ text }} as text))).text, chr(10))
+{%- endmacro %}
+
+
 {# As on DuckDB, a plain timestamp has no zone, so that a model means the same on both. #}
 {% macro spark__ingest_file_type(type) %}
     {% set names = {'varchar': 'string', 'text': 'string', 'timestamp': 'timestamp_ntz', 'timestamptz': 'timestamp'} %}

@@ -5,7 +5,7 @@
     {% if reader.spec.trial != 'preview' %}
         {% do return(dbt_ingest.create_scratch(reader.spec, name, sql)) %}
     {% endif %}
-    {% set view = dbt_ingest.spark_view_name(reader) %}
+    {% set view = dbt_ingest.spark_view_name(reader, sql) %}
     {% set create -%}
         create or replace temporary view {{ view }} as
         {{ sql }}
@@ -15,11 +15,9 @@
 {% endmacro %}
 
 
-{% macro spark_view_name(reader) %}
-    {% set prefix = '_ingest_files_' ~ local_md5(reader.spec.name ~ reader.spec.target)[:12] %}
-    {% set name = prefix ~ '_' ~ reader.views | length %}
-    {% do reader.views.append(name) %}
-    {% do return(name) %}
+{# Views last for the session, so one of the same `content` has the same name. #}
+{% macro spark_view_name(reader, content) %}
+    {% do return('_ingest_files_' ~ local_md5(reader.spec.name ~ reader.spec.target ~ content)[:20]) %}
 {% endmacro %}
 
 
@@ -36,8 +34,8 @@
 
 {# A view of these `files`, which are sorted. #}
 {% macro spark_files_view(reader, format, files, options={}, columns=none) %}
-    {% set view = dbt_ingest.spark_view_name(reader) %}
     {% set options = dict(options, recursiveFileLookup=true, path=dbt_ingest.spark_glob_of(files)) %}
+    {% set view = dbt_ingest.spark_view_name(reader, [format, options, columns]) %}
     {% do dbt_ingest.run_sql(dbt_ingest.spark_reader_view_sql(view, format, options, columns)) %}
     {% do return(view) %}
 {% endmacro %}
@@ -92,7 +90,7 @@
 
 {# A view of what is at the path, or none. Spark raises for a missing path, and only a SQL script can catch that. #}
 {% macro spark_listing(reader, path, recursive=false) %}
-    {% set view = dbt_ingest.spark_view_name(reader) %}
+    {% set view = dbt_ingest.spark_view_name(reader, [path, recursive]) %}
     {% set options = {'recursiveFileLookup': recursive, 'path': dbt_ingest.spark_plain_path(path)} %}
     {% set script -%}
         begin

@@ -22,11 +22,6 @@
 {% endmacro %}
 
 
-{% macro text_field(name, value) %}
-    {% do return(dict(dbt_ingest.column(name, dbt_ingest.engine().text_type), value=value)) %}
-{% endmacro %}
-
-
 {# The option `types`, in the engine's spelling. #}
 {% macro declared_file_columns(reader) %}
     {% if not reader.options.types %}
@@ -44,6 +39,26 @@
 {% endmacro %}
 
 
+{# An export of another file_load model keeps its lineage, under other names. #}
+{% macro with_unreserved_names(reader, part) %}
+    {% set fields = [] %}
+    {% for field in part.fields %}
+        {% if field.id.startswith('__ingest_') %}
+            {% set message -%}
+                {{ part.file or 'a file' }} has the column "{{ field.name }}", a name that dbt_ingest reserves.
+                Rename it, or exclude the file.
+            {%- endset %}
+            {% do dbt_ingest.fail(reader.spec.name, 'reserved_name', message) %}
+        {% elif field.id in ('_ingest_file', '_ingest_loaded_at') %}
+            {% do fields.append(dbt_ingest.renamed_field(field, '_source' ~ field.id, field.value)) %}
+        {% else %}
+            {% do fields.append(field) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(dict(part, fields=fields)) %}
+{% endmacro %}
+
+
 {# Every column that any file has had, so that the model sees the same whichever files arrive together. #}
 {% macro merged_file_columns(reader, parts, prior, declared) %}
     {% set columns = {} %}
@@ -51,27 +66,16 @@
         {% do columns.update({name: dbt_ingest.column(name, type)}) %}
     {% endfor %}
     {% for part in parts %}
-        {% for field in part.fields %}
-            {% if field.id.startswith('__ingest_') %}
-                {% set message -%}
-                    {{ part.file or 'a file' }} has the column "{{ field.name }}", a name that dbt_ingest reserves.
-                    Rename it, or exclude the file.
-                {%- endset %}
-                {% do dbt_ingest.fail(reader.spec.name, 'reserved_name', message) %}
-            {% elif field.id in ('_ingest_file', '_ingest_loaded_at') %}
-                {# An export of another file_load model keeps its lineage under these names. #}
-                {% do field.update(dbt_ingest.column('_source' ~ field.id, field.type)) %}
-            {% endif %}
-
+        {% for field in part.fields if field.family != 'null' %}
             {% set known = columns.get(field.id) %}
-            {% if known and dbt_ingest.find_column(declared, field.name) %}
-                {% do columns.update({field.id: dbt_ingest.column(field.name, dbt_ingest.engine().text_type)}) %}
-            {% elif known %}
+            {% if not known %}
+                {% set type = field.type %}
+            {% elif dbt_ingest.find_column(declared, field.name) %}
+                {% set type = dbt_ingest.engine().text_type %}
+            {% else %}
                 {% set type = dbt_ingest.common_file_type(reader.spec.name, part.file, known, field) %}
-                {% do columns.update({field.id: dbt_ingest.column(field.name, type)}) %}
-            {% elif field.family != 'null' %}
-                {% do columns.update({field.id: dbt_ingest.column(field.name, field.type)}) %}
             {% endif %}
+            {% do columns.update({field.id: dbt_ingest.column(field.name, type)}) %}
         {% endfor %}
     {% endfor %}
     {% do return(columns.values() | list) %}
@@ -120,8 +124,8 @@
 {% endmacro %}
 
 
-{# Folders named key=value become text fields, unless the file has that column itself. #}
-{% macro add_partition_fields(reader, parts) %}
+{# Folders named key=value become text fields. #}
+{% macro partition_fields(reader) %}
     {% set sql -%}
         select distinct {{ dbt_ingest.replace_pattern_sql('file', '([^/=]*=)[^/]*/|[^/]*/?', '\\1') }} as shape
         from {{ reader.files.to_read }} as planned
@@ -134,15 +138,14 @@
             {% do keys.update({dbt_ingest.field_name(key): key}) %}
         {% endfor %}
     {% endfor %}
+    {% set fields = [] %}
     {% for name, key in keys.items() %}
         {% set pattern = '(?i)(?:^|/)' ~ dbt_ingest.pattern_literal(key) ~ '=([^/]*)/' %}
         {% set written = dbt_ingest.pattern_group_sql('file', pattern) %}
         {% set value -%}
             nullif(nullif(nullif({{ written }}, ''), 'NULL'), '__HIVE_DEFAULT_PARTITION__')
         {%- endset %}
-        {% set value = dbt_ingest.file_hooks().url_decoded_sql(value) %}
-        {% for part in parts if not dbt_ingest.find_column(part.fields, name) %}
-            {% do part.fields.append(dbt_ingest.text_field(name, value)) %}
-        {% endfor %}
+        {% do fields.append(dbt_ingest.file_field(name, dbt_ingest.file_hooks().url_decoded_sql(value))) %}
     {% endfor %}
+    {% do return(fields) %}
 {% endmacro %}

@@ -15,6 +15,9 @@
     {% if not spec.refresh and facts.prior.get('files') != reader.options.glob %}
         {% do dbt_ingest.guard_moved_files(reader) %}
     {% endif %}
+    {% if reader.files.lose and reader.options.lost_files == 'fail' %}
+        {% do dbt_ingest.guard_lost_files(reader) %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -77,17 +80,28 @@
 {% endmacro %}
 
 
-{% macro warn_of_lost_files(reader) %}
-    {% set lost = dbt_ingest.some_files(reader.files, "action = 'lose'") %}
-    {% set folders = dbt_ingest.some_files(reader.files, "action = 'lose'", 'folder') %}
-    {% set message -%}
-        the folder {{ folders or '.' }} both lost and gained files. The rows of {{ lost }} stay,
-        so if the new files are a rewrite of those, they are now there twice.
-        {%- if not reader.options.marker %}
-        With require_marker, a rewritten marker replaces its folder's rows.
-        {%- endif %}
+{# New files that come as loaded ones go may be those very files, renamed, merged or written again. #}
+{% macro guard_lost_files(reader) %}
+    {% set problem -%}
+        the landing folder both lost and gained files. The rows of
+        {{ dbt_ingest.some_files(reader.files, "action = 'lose'") }} stay in the table, so if the new files are a
+        rewrite of those, they would be there twice.
     {%- endset %}
-    {% do dbt_ingest.warn(reader.spec.name, message) %}
+    {% set fix -%}
+        For a rewrite, rebuild with a forced --full-refresh
+        {%- if not reader.options.marker %}, or set require_marker so that a new marker replaces its folder's rows
+        {%- endif %}. If loaded files are only cleared away, set the option lost_files to 'keep'.
+    {%- endset %}
+    {% do dbt_ingest.guard(reader.spec, 'lost_and_gained', problem, fix) %}
+{% endmacro %}
+
+
+{# For a load that was forced past that guard. #}
+{% macro warn_of_lost_files(reader) %}
+    {% if reader.options.lost_files == 'fail' %}
+        {% set lost = dbt_ingest.some_files(reader.files, "action = 'lose'") %}
+        {% do dbt_ingest.warn(reader.spec.name, 'the rows of ' ~ lost ~ ' stay, beside those of the new files.') %}
+    {% endif %}
 {% endmacro %}
 
 

@@ -4,19 +4,24 @@
     {% if options.decimal_separator %}
         {% set mark = dbt_ingest.literal(options.decimal_separator) %}
     {% endif %}
+    {% set is_typed = dbt_ingest.typed_flag(column) %}
     {% set value -%}
         case
-            when {{ mark }} = ',' then {{ dbt_ingest.number_from_text_sql(column, text, ',', '.') }}
-            when {{ mark }} is not null or not {{ dbt_ingest.ambiguous_number_sql(column, text) }}
+            when {{ mark }} = ',' and not {{ is_typed }}
+                then {{ dbt_ingest.number_from_text_sql(column, text, ',', '.') }}
+            when {{ mark }} is not null or {{ is_typed }} or not {{ dbt_ingest.ambiguous_number_sql(column, text) }}
                 then {{ dbt_ingest.number_from_text_sql(column, text, '.', ',') }}
         end
     {%- endset %}
-    {% set plain = '^-?\\d+$' %}
+    {% set plain = '^-?\\d+' %}
+    {% if column.family == 'float' %}
+        {% set plain = '^-?\\d{1,' ~ column.digits ~ '}' %}
+    {% endif %}
     {% if column.get('scale', 2) >= 2 and options.decimal_separator != ',' %}
-        {% set plain = '^-?\\d+(\\.\\d\\d?)?$' %}
+        {% set plain = plain ~ '(\\.\\d\\d?)?' %}
     {% endif %}
     {% set hint = 'see the options types and decimal_separator' %}
-    {% do return({'plain': plain, 'value': value, 'hint': hint, 'has_clock': false}) %}
+    {% do return({'plain': plain ~ '$', 'value': value, 'hint': hint, 'has_clock': false}) %}
 {% endmacro %}
 
 
@@ -58,7 +63,7 @@
 {%- endmacro %}
 
 
-{# Beyond its range, a float would become infinite or zero. #}
+{# Beyond its range, a float would become infinite or zero, and a long whole number would be rounded. #}
 {% macro float_from_text_sql(column, text, digits, pattern) -%}
     {% set number -%}
         try_cast({{ digits }} as {{ column.type }})
@@ -66,6 +71,9 @@
     case
         when {{ dbt_ingest.has_pattern_sql(text, '^[^eE]*[1-9]') }}
             and abs({{ number }}) in (0, cast('Infinity' as {{ column.type }})) then null
+        when {{ dbt_ingest.has_pattern_sql(digits, '^[-+]?\\d+$') }}
+            and try_cast(cast({{ number }} as {{ dbt_ingest.engine().double_type }}) as decimal(38, 0))
+                <> try_cast({{ digits }} as decimal(38, 0)) then null
         when {{ dbt_ingest.has_pattern_sql(text, pattern) }} then {{ number }}
         when {{ dbt_ingest.has_pattern_sql(text, '(?i)^[-+]?(nan|inf|infinity)$') }} then {{ number }}
     end

@@ -3,9 +3,10 @@
 
     read      new or changed, or its marker was rewritten
     remove    it vanished, and its marker was rewritten
-    lose      it vanished, and its folder has gained a file
+    lose      it vanished, and its folder has gained a file, or a new file elsewhere has its size and time
     mark      unchanged, but its entry is out of date
     wait      it would be read, but its folder has no marker
+    pass      it looks like data, but its name starts with an underscore
     keep      nothing to do
 
     Returns the `relation` of those, a FROM item of the files `to_read`, and the count of each action and of the files
@@ -20,6 +21,7 @@
         'lose': "action = 'lose'",
         'mark': "action = 'mark'",
         'wait': "action = 'wait'",
+        'pass': "action = 'pass'",
         'listed': 'listed',
         'replaced': dbt_ingest.replaced_file_sql()
     }) %}
@@ -32,19 +34,28 @@
             {%- endif %}
         )
     {%- endset %}
-    {% do return(dict(counts, relation=relation, to_read=to_read)) %}
+    {% set files = dict(counts, relation=relation, to_read=to_read) %}
+    {% if files['pass'] %}
+        {% set message -%}
+            {{ dbt_ingest.some_files(files, "action = 'pass'") }} is not loaded, as a name that starts with _ marks a
+            writer's own file. Rename it, or leave it out with exclude.
+        {%- endset %}
+        {% do dbt_ingest.warn(reader.spec.name, message) %}
+    {% endif %}
+    {% do return(files) %}
 {% endmacro %}
 
 
 {% macro file_actions_sql(compared, needs_marker) -%}
     {% set is_new -%}
-        listed and known_status is null and not excluded
+        listed and known_status is null and not excluded and not hidden
         {%- if needs_marker %} and marker is not null{% endif %}
     {%- endset -%}
     select
         file, folder, size, version, marker, known_status, known_size, known_version, known_marker, listed,
         case
             when listed and excluded then 'keep'
+            when hidden then 'pass'
             {%- if needs_marker %}
             when listed and outdated and marker is null then 'wait'
             {%- endif %}
@@ -52,8 +63,10 @@
             when listed and (known_status = 'gone' or known_marker is null and marker is not null) then 'mark'
             when listed then 'keep'
             when known_marker <> marker then 'remove'
-            when known_status in ('loaded', 'loading')
-                and max(case when {{ is_new }} then 1 end) over (partition by folder) = 1 then 'lose'
+            when known_status in ('loaded', 'loading') and (
+                bool_or({{ is_new }}) over (partition by folder)
+                or bool_or({{ is_new }}) over (partition by coalesce(version, known_version))
+            ) then 'lose'
             else 'keep'
         end as action
     from ({{ compared }}) as compared
@@ -92,11 +105,14 @@
 {% macro paired_files_sql(reader, known) -%}
     {% set file = 'coalesce(found.file, known.file)' -%}
     {% set below_marker = '([^/]+/){' ~ reader.options.marker_depth ~ '}[^/]+$' -%}
+    {% set extension = '\\.(csv|tsv|jsonl|ndjson|parquet|avro|xlsx?|ods)(\\.gz|\\.zst)?$' -%}
+    {% set looks_like_data = '(?i)^([^._/][^/]*/)*_[^/]*' ~ extension -%}
     select
         {{ file }} as file,
         {{ dbt_ingest.replace_pattern_sql(file, '[^/]+$', '') }} as folder,
         {{ dbt_ingest.replace_pattern_sql(file, below_marker, '') }} as marker_folder,
         found.file is not null as listed,
+        found.hidden is true as hidden,
         found.size,
         found.version,
         known.status as known_status,
@@ -104,8 +120,11 @@
         known.version as known_version,
         known.marker as known_marker
     from (
-        select * from ({{ dbt_ingest.file_hooks().listing_sql(reader) }}) as listing
-        where not {{ dbt_ingest.hidden_file_sql(reader.options) }}
+        select * from (
+            select *, {{ dbt_ingest.hidden_file_sql(reader.options) }} as hidden
+            from ({{ dbt_ingest.file_hooks().listing_sql(reader) }}) as listing
+        ) as listing
+        where not hidden or {{ dbt_ingest.has_pattern_sql('below_root', looks_like_data) }}
     ) as found
     full join {{ known }} as known on found.file = known.file
 {%- endmacro %}
@@ -144,9 +163,9 @@
 
 
 {# The first few files of the plan that meet `condition`, for a message. #}
-{% macro some_files(files, condition, column='file') %}
+{% macro some_files(files, condition) %}
     {% set sql -%}
-        select distinct {{ column }} as name from {{ files.relation }} as planned
+        select file as name from {{ files.relation }} as planned
         where {{ condition }}
         order by 1
         limit 4

@@ -10,41 +10,48 @@
 {% endmacro %}
 
 
-{# Where a name is reused, gives the fields of files from before the rename their new names. Returns those reused. #}
-{% macro rename_reused_fields(parts, renames, prior) %}
+{# The lines of names that renames have made, newest first, among those that the files have had. #}
+{% macro file_name_lines(reader, parts, prior) %}
     {% set names = prior.get('file_columns', []) | map('first') | list %}
     {% for part in parts %}
         {% do names.extend(dbt_ingest.ids_of(part.fields)) %}
     {% endfor %}
+    {% do return(dbt_ingest.name_lines(reader.renames, names)) %}
+{% endmacro %}
+
+
+{% macro reused_file_names(parts, lines, prior) %}
     {% set reused = prior.get('reused_names', []) | list %}
-    {% for line in dbt_ingest.name_lines(renames, names) %}
+    {% for line in lines %}
         {% for part in parts %}
             {% set fields = dbt_ingest.fields_named(part, line) %}
             {% if fields | length > 1 and dbt_ingest.has_both_fields(part, fields[0], fields[1]) %}
                 {% do reused.extend(line[1:fields | length] | reject('in', reused) | list) %}
             {% endif %}
         {% endfor %}
-        {% for part in parts if line[1] in reused %}
-            {% do dbt_ingest.shift_fields(dbt_ingest.fields_named(part, line), line) %}
-        {% endfor %}
     {% endfor %}
     {% do return(reused) %}
 {% endmacro %}
 
 
-{# The newest name that a record has is the newest of the `line`, the next is the second, and so on. #}
-{% macro shift_fields(fields, line) %}
-    {% set values = [] %}
-    {% for field in fields %}
-        {% if field.spellings %}
-            {% do values.append(dbt_ingest.nth_field_sql(fields, loop.index0)) %}
-        {% else %}
-            {% do values.append(field.value) %}
-        {% endif %}
+{# Where a name is reused, the newest name that a record has is the newest of its line, the next the second, and so on. #}
+{% macro with_shifted_names(part, lines, reused) %}
+    {% set shifted = {} %}
+    {% for line in lines if line[1] in reused %}
+        {% set fields = dbt_ingest.fields_named(part, line) %}
+        {% for field, name in zip(fields, line) %}
+            {% set value = field.value %}
+            {% if field.spellings %}
+                {% set value = dbt_ingest.nth_field_sql(fields, loop.index0) %}
+            {% endif %}
+            {% do shifted.update({field.id: dbt_ingest.renamed_field(field, name, value)}) %}
+        {% endfor %}
     {% endfor %}
-    {% for field, name, value in zip(fields, line, values) %}
-        {% do field.update(dict(dbt_ingest.column(name, field.type), value=value)) %}
+    {% set fields = [] %}
+    {% for field in part.fields %}
+        {% do fields.append(shifted.get(field.id, field)) %}
     {% endfor %}
+    {% do return(dict(part, fields=fields)) %}
 {% endmacro %}
 
 

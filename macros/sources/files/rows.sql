@@ -1,13 +1,12 @@
 {# The `columns`, `good` and `bad` of `read_files`. A column with a declared type is first read as text. #}
-{% macro rows_of_parts(reader, parts, found) %}
+{% macro rows_of_parts(reader, parts, found, declared) %}
     {% set engine = dbt_ingest.engine() %}
     {% set raw = [] %}
     {% set typed = [] %}
     {% for column in found %}
-        {% set declared = reader.file_types | selectattr('id', 'eq', column.id) | first %}
-        {% if declared %}
+        {% if column.id in dbt_ingest.ids_of(declared) %}
             {% do raw.append(dbt_ingest.column(column.name, engine.text_type)) %}
-            {% do typed.append(declared) %}
+            {% do typed.append(dbt_ingest.columns_by_id(declared)[column.id]) %}
         {% else %}
             {% do raw.append(column) %}
             {% do typed.append(column) %}
@@ -19,16 +18,17 @@
         {% do return({'columns': columns, 'good': dbt_ingest.no_rows_sql(columns), 'bad': none}) %}
     {% endif %}
 
-    {% set records = '(' ~ dbt_ingest.united_parts_sql(parts, raw) ~ ')' %}
+    {% set records = '(' ~ dbt_ingest.united_parts_sql(parts, raw, declared) ~ ')' %}
     {% if reader.options.format == 'json' or not engine.cheap_scans %}
         {% set records = dbt_ingest.stage_file_sql(reader, records) %}
     {% endif %}
-    {% if reader.file_types %}
-        {% set records = dbt_ingest.typed_records(reader, records, typed, reader.file_types) %}
+    {% if declared %}
+        {% set records = dbt_ingest.typed_records(reader, records, typed, declared) %}
     {% endif %}
     {% set bad = none %}
-    {% if reader.file_types or 'notes' in parts[0] %}
-        {% set bad = dbt_ingest.bad_lines_sql(reader, records) %}
+    {% set may_be_bad = declared or reader.options.format not in ('parquet', 'avro') %}
+    {% if may_be_bad and dbt_ingest.has_rows(records ~ ' as records where __ingest_error is not null') %}
+        {% set bad = dbt_ingest.bad_lines_sql(records, parts[0].origins) %}
     {% endif %}
     {% set good -%}
         (
@@ -43,59 +43,55 @@
 {% endmacro %}
 
 
-{% macro united_parts_sql(parts, columns) %}
+{% macro united_parts_sql(parts, columns, declared) %}
     {%- set text = dbt_ingest.engine().text_type %}
-    {%- set note_types = {
-        'line': 'bigint',
-        'position': 'bigint',
-        'spans': 'boolean',
-        'error': text,
-        'text': text,
-        'total': 'boolean',
-        'foreign': 'boolean'
-    } %}
     {%- for part in parts %}
-        {%- set notes = part.get('notes', {}) %}
+        {%- set fields = dbt_ingest.columns_by_id(part.fields) %}
         {{ 'union all' if not loop.first }}
         select
             {%- for column in columns %}
-            {%- set field = part.fields | selectattr('id', 'eq', column.id) | first %}
-            {%- if not field %}
-            cast(null as {{ column.type }})
-            {%- elif column.family == 'text' and field.family != 'text' %}
-            {{ dbt_ingest.text_sql(field.value, field) }}
-            {%- else %}
-            cast({{ field.value }} as {{ column.type }})
-            {%- endif %} as {{ column.quoted }},
+            {{ dbt_ingest.field_value_sql(fields.get(column.id), column) }} as {{ column.quoted }},
             {%- endfor %}
-            {%- for note, type in note_types.items() %}
-            cast({{ notes.get(note, 'null') }} as {{ type }}) as __ingest_{{ note }},
+            {%- for column in declared %}
+            {% if column.id in fields %}{{ fields[column.id].is_typed }}{% else %}false{% endif %}
+                as {{ dbt_ingest.typed_flag(column) }},
             {%- endfor %}
+            cast({{ part.place }} as bigint) as __ingest_place,
+            cast({{ part.text }} as {{ text }}) as __ingest_text,
+            cast({{ part.error }} as {{ text }}) as __ingest_error,
+            {{ part.foreign }} as __ingest_foreign,
             file as _ingest_file
         from ({{ part.rows }}) as records
     {%- endfor %}
 {% endmacro %}
 
 
-{# A select of the records that cannot be read, or none. Warns of a total among the others. #}
-{% macro bad_lines_sql(reader, records) %}
-    {% set total = '__ingest_total and __ingest_error is null' %}
-    {% set found = dbt_ingest.tally(records ~ ' as records', {'bad': '__ingest_error is not null', 'total': total}) %}
-    {% if found.total %}
-        {% set problem -%}
-            has a row that looks like a total. Such rows are loaded, so sums may double.
-            Set the option total_rows to 'quarantine' or 'load'.
-        {%- endset %}
-        {% call dbt_ingest.report_file(reader, problem) %}
-            select _ingest_file as file from {{ records }} as records where {{ total }}
-        {% endcall %}
-    {% endif %}
-    {% if not found.bad %}
-        {% do return(none) %}
-    {% elif reader.options.format == 'csv' %}
-        {% do return(dbt_ingest.located_csv_lines_sql(reader, records)) %}
-    {% endif %}
-    select _ingest_file, __ingest_line as _ingest_line, __ingest_text as _ingest_text, __ingest_error
-    from {{ records }} as records
-    where __ingest_error is not null
-{% endmacro %}
+{% macro field_value_sql(field, column) -%}
+    {% if not field -%}
+        cast(null as {{ column.type }})
+    {%- elif column.family == 'text' and field.family != 'text' -%}
+        {{ dbt_ingest.text_sql(field.value, field) }}
+    {%- else -%}
+        cast({{ field.value }} as {{ column.type }})
+    {%- endif %}
+{%- endmacro %}
+
+
+{# A select of the records that cannot be read. #}
+{% macro bad_lines_sql(records, origins) -%}
+    {% if origins -%}
+        select
+            _ingest_file,
+            min(origins.line) as _ingest_line,
+            {{ dbt_ingest.file_hooks().joined_lines_sql('origins.text', 'origins.line') }} as _ingest_text,
+            __ingest_error
+        from {{ records }} as records
+        left join ({{ origins }}) as origins on _ingest_file = origins.file and __ingest_place = origins.place
+        where __ingest_error is not null
+        group by _ingest_file, __ingest_place, __ingest_error
+    {%- else -%}
+        select _ingest_file, __ingest_place as _ingest_line, __ingest_text as _ingest_text, __ingest_error
+        from {{ records }} as records
+        where __ingest_error is not null
+    {%- endif %}
+{%- endmacro %}

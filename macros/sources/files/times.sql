@@ -17,7 +17,11 @@
         unless the year comes first, say which is the day and which the month with the option {{ format_options[0] }}
     {%- endset %}
 
-    {% set moment = dbt_ingest.moment_from_text_sql(column, formats, text, clock) %}
+    {# The user's formats are not for a time that the file holds as one. They may be for a number, as 20240301. #}
+    {% set written -%}
+        case when not ({{ dbt_ingest.typed_flag(column) }} and instr({{ text }}, '-') > 1) then {{ text }} end
+    {%- endset %}
+    {% set moment = dbt_ingest.moment_from_text_sql(column, formats, written, clock) %}
     {% set value = dbt_ingest.typed_moment_sql(column, moment, clock) %}
     {% do return({'plain': plain, 'value': value, 'hint': hint, 'has_clock': true}) %}
 {% endmacro %}

@@ -29,6 +29,7 @@ class Run:
     fails: str | None = None
     may_fail: bool = False
     message: str | None = None
+    says: str | None = None
     warns: str | None = None
     quarantined: int | None = None
 

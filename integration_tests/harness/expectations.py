@@ -23,6 +23,8 @@ def verify(project: Project, played: Played) -> None:
         assert fold(run.fails) in fold(_without_call_stack(node.message)), said
     if run.message is not None:
         assert run.message in node.message, said
+    if run.says is not None:
+        assert node.message.partition(" ")[2] == run.says, said
     if run.warns is not None:
         warned = fold(run.warns) in fold("\n".join(node.warnings))
         assert warned, f"{where} warned of {node.warnings}"

@@ -25,6 +25,7 @@ class Project:
         self.target = database.target
         self.schema = database.schema
         self.dbt_version = database.dbt_version  # 1 or 2; a test may change it between runs
+        self.audits = False
         self._sources: set[str] = set()
         self._settings = {"name": "test_project", "profile": "test_project", "config-version": 2}
         self.configure()
@@ -47,9 +48,16 @@ class Project:
     def configure(self, settings: dict | None = None) -> None:
         """Sets top-level keys of dbt_project.yml."""
         self._settings.update(settings or {})
-        if defaults := self.database.model_config:
-            self._settings["models"] = defaults | self._settings.get("models", {})
-        self.write("dbt_project.yml", self._settings)
+        defaults = self.database.model_config
+        if not self.audits:
+            defaults = defaults | {"+meta": {"audit_every": False}}
+        models = defaults | self._settings.get("models", {})
+        self.write("dbt_project.yml", self._settings | {"models": models})
+
+    def allow_audits(self) -> None:
+        """Audits are off in tests, so that they hide no fault of a load's own."""
+        self.audits = True
+        self.configure()
 
     def set_profile(self, **options: Any) -> None:
         """Changes the `ProfileOptions` for later runs."""

@@ -26,6 +26,17 @@
 {%- endmacro %}
 
 
+{# The columns that `classified_sql` adds. #}
+{% macro classifying_columns() %}
+    {% do return(dbt_ingest.own_columns({
+        '__ingest_kind': 'integer',
+        '__ingest_broken': 'text',
+        '__ingest_reasons': 'text',
+        '__ingest_carried': 'integer'
+    })) %}
+{% endmacro %}
+
+
 {# The `expect` rules as pairs of SQL: the rule's name, and the condition on which a row fails it. #}
 {% macro expect_checks(plan) %}
     {% set checks = [] %}

@@ -29,6 +29,9 @@
         row_count=size.count
     ) %}
     {% do entry.update(batch.entry) %}
+    {% if batch.late %}
+        {% do entry.update({'message': (plan.facts.notes + ['The audit found ' ~ batch.late ~ '.']) | join(' ')}) %}
+    {% endif %}
     {% do entry.update(dbt_ingest.load_mark(plan, state)) %}
     {% do return({'entry': entry, 'state': state}) %}
 {% endmacro %}

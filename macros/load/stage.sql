@@ -14,6 +14,7 @@
     {% endif %}
     {% set window = dict(plan.window, exclusive=dbt_ingest.is_left_out(boundary)) %}
     {% set rows = dbt_ingest.batch_rows_sql(plan, window) %}
+    {% set audit = dbt_ingest.begin_audit(plan) %}
 
     {% if plan.rebuild and dbt_ingest.suits_in_place(plan, rows) %}
         {% set batch = dbt_ingest.stage_in_place(plan, rows) %}
@@ -23,13 +24,23 @@
         {% if judge_early and routine and dbt_ingest.engine().scripts %}
             {% set early = judge_early(plan, dbt_ingest.ordinary_batch(plan, relation, window, boundary)) %}
         {% endif %}
-        {% set batch = dbt_ingest.count_batch(plan, relation, window, boundary, early) %}
+        {% set batch = dbt_ingest.count_batch(plan, relation, window, boundary, early, audit) %}
+    {% endif %}
+    {% if audit %}
+        {% set audit = dbt_ingest.counted_audit(audit, batch) %}
     {% endif %}
 
     {% if boundary %}
         {% set batch = dbt_ingest.past_boundary(plan, batch, boundary) %}
     {% endif %}
     {% set state = dbt_ingest.position_after(plan, batch) %}
+    {% if plan.watermark %}
+        {% do state.update({'audit': dbt_ingest.audit_state(plan, batch, audit)}) %}
+    {% endif %}
+    {% if audit and audit.found %}
+        {% set batch = dbt_ingest.with_missed_rows(plan, batch, audit) %}
+    {% endif %}
+
     {% set entry = {} %}
     {% if plan.mode.reads != 'quarantine' %}
         {% set entry = {'window_from': batch.start, 'window_to': batch.end or state.watermark} %}
@@ -110,7 +121,7 @@
 
 
 {# The batch in `relation`. With a `window` it has its edges and its boundary too. #}
-{% macro count_batch(plan, relation, window={}, boundary=none, early=none) %}
+{% macro count_batch(plan, relation, window={}, boundary=none, early=none, audit=none) %}
     {% set conditions = {
         'read': 'true',
         'rejected': '__ingest_reasons is not null',
@@ -127,6 +138,9 @@
     {% endif %}
     {% if window.column %}
         {% do values.update(dbt_ingest.window_values(plan, relation, window, boundary)) %}
+    {% endif %}
+    {% if audit %}
+        {% do values.update(audit.counts) %}
     {% endif %}
 
     {% set tallies = [dbt_ingest.new_tally(relation ~ ' as __source', conditions, values, plan.key)] %}

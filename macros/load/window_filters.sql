@@ -1,16 +1,18 @@
 {#
-    Whether `value`, by default the watermark of `alias`, lies in the window. Only a backfill leaves out rows without
-    a watermark. DuckDB does not push `or ... is null` down to an attached PostgreSQL, hence `null_test`.
+    Whether `value`, by default the watermark of `alias`, lies in the window. Only a window with an end leaves out
+    rows without a watermark. DuckDB does not push `or ... is null` down to an attached PostgreSQL, hence `null_test`.
 #}
 {% macro window_sql(window, alias, value=none) -%}
-    {% if window.start -%}
+    {% if window.start or window.end -%}
         {% set value = value or alias ~ '.' ~ window.column.quoted -%}
         {% set term = window.column.ordered[0] | replace('<v>', value) -%}
         (
-            {{ term }} {{ '>' if window.exclusive else '>=' }} {{ window.start }}
-            {%- if window.end %}
-            and {{ term }} < {{ window.end }}
+            {%- if window.start and window.end %}
+            {{ term }} >= {{ window.start }} and {{ term }} < {{ window.end }}
+            {%- elif window.end %}
+            {{ term }} < {{ window.end }}
             {%- else %}
+            {{ term }} {{ '>' if window.exclusive else '>=' }} {{ window.start }}
             or {{ value }} {{ dbt_ingest.engine().null_test }}
             {%- endif %}
         )

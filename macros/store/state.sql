@@ -54,6 +54,7 @@
         'row_count': ('cache', 'the size of the table, by which a change from outside is noticed'),
         'counter': ('cache', "the engine's count of the table's inserts and deletes"),
         'boundary': ('cache', 'the number and checksum of the rows on the watermark'),
+        'audit': ('cache', 'what the last audit saw of the source; see recovery/audit/audit.sql'),
         'plain': ('cache', 'the table needs no planning while its columns and the code stay the same'),
         'quarantine_empty': ('cache', 'the quarantine has no rows'),
         'markers': ('cache', 'the kinds of tombstone, other than deletes, that there may be'),

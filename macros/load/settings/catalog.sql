@@ -38,6 +38,7 @@
         'follows': {'kind': 'mapping', 'default': {}, 'for': ['derived_load']},
         'verify_follows': {'kind': 'flag', 'default': false, 'for': ['derived_load']},
 
+        'audit_every': {'kind': 'duration_or_false', 'default': '1 day', 'for': all},
         'change_feed': {'kind': 'flag', 'default': false, 'for': all},
         'max_lag': {'kind': 'duration', 'default': none, 'for': all},
         'ready_after': {'kind': ['load', 'tests'], 'default': 'load', 'for': all},

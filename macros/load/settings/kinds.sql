@@ -27,6 +27,7 @@
         'predicates': "a mapping of names to SQL conditions, such as {positive: 'amount > 0'}",
         'renames': 'a mapping of old names to new ones, with no new name twice',
         'duration': "a time with its unit, such as '3 hours'",
+        'duration_or_false': "a time with its unit, such as '3 hours', or false",
         'span': "a time with its unit, such as '3 hours', or for a numeric watermark a number, 0 or more",
         'value': 'a single date, time, number or text'
     } %}
@@ -38,7 +39,7 @@
     {% if kind is not string %}
         {% do return(value in kind) %}
     {% elif value is boolean %}
-        {% do return(kind in ('flag', 'flag_or_columns')) %}
+        {% do return(kind in ('flag', 'flag_or_columns') or (kind == 'duration_or_false' and not value)) %}
     {% elif kind in ('column', 'predicate') %}
         {% do return(dbt_ingest.is_filled_text(value)) %}
     {% elif kind in ('columns', 'flag_or_columns') %}
@@ -53,7 +54,7 @@
         {% do return(dbt_ingest.is_mapping_to_texts(value)) %}
     {% elif kind == 'renames' %}
         {% do return(dbt_ingest.is_mapping_to_texts(value) and dbt_ingest.has_distinct_values(value)) %}
-    {% elif kind == 'duration' %}
+    {% elif kind in ('duration', 'duration_or_false') %}
         {% do return(dbt_ingest.duration_seconds(value) is not none) %}
     {% elif kind == 'span' %}
         {% set is_number = modules.re.search('^\\d+(\\.\\d+)?$', value | string) is not none %}

@@ -10,6 +10,7 @@
     idle              they can change nothing
     judged            what the strategy made of them in the staging call, or none
     started           the load has recorded its start already
+    late              the remark on the rows that an audit added, or none
     state             what the batch adds to the next state
     entry             what it adds to the ledger entry
 
@@ -26,6 +27,8 @@
     key_changes       the events that have a previous key
     undated           the rows whose watermark is NULL or far in the future
     future            the latter alone
+    missed            those that an audit found behind the window
+    behind            all of a small source's rows there
 
     Values of the watermark column, as text:
 
@@ -61,6 +64,7 @@
         'idle': false,
         'judged': none,
         'started': false,
+        'late': none,
         'state': {},
         'entry': {},
 
@@ -75,6 +79,8 @@
         'key_changes': 0,
         'undated': 0,
         'future': 0,
+        'missed': 0,
+        'behind': 0,
 
         'watermark': none,
         'start': none,

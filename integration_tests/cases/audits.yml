@@ -27,11 +27,11 @@ cases:
       - add: [[1, 10, "2024-01-01"], [2, 20, "2024-03-01"]]
       - {add: [[3, 30, "2024-01-31"], [4, 40, "2024-02-01"]], rows: [[2, 20], [4, 40]]}
   a_changed_join_rewrites_no_keyed_row:
-    setup: create table {src}_rate as select 1 as rate
-    model: select id, amount * (select max(rate) from {src}_rate) as amount, at_ from {src}
+    model: &at_todays_rate
+      select o.id, o.amount * rate.amount as amount, o.at_ from {src} as o join {src} as rate on rate.id = 0 where o.id > 0
     runs:
-      - add: [[1, 10, "2024-01-01"], [2, 0, "2024-03-01"]]
-      - {sql: "update {src}_rate set rate = 2 where true", add: [[3, 30, "2024-01-01"]], rows: [[1, 10], [2, 0], [3, 60]]}
+      - add: [[0, 1, null], [1, 10, "2024-01-01"], [2, 0, "2024-03-01"]]
+      - {sql: "update {src} set amount = 2 where id = 0", add: [[3, 30, "2024-01-01"]], rows: [[1, 10], [2, 0], [3, 60]]}
   a_late_version_revives_no_deleted_row:
     config: {meta: {deleted_when: amount = 0}}
     runs:
@@ -63,12 +63,11 @@ cases:
       - add: [[1, 10, null], [999999, 0, null]]
       - {add: [[2, 20, null]], message: "consider lookback: 999997", rows: [[1, 10], [2, 20], [999999, 0]]}
   an_audit_doubles_and_rewrites_nothing:
-    setup: create table {src}_rate as select 1 as rate
     config: {unique_key: null}
-    model: select id, amount * (select max(rate) from {src}_rate) as amount, at_ from {src}
+    model: *at_todays_rate
     runs:
-      - add: [[1, 10, "2024-01-01"], [2, 0, "2024-03-01"]]
-      - {sql: "update {src}_rate set rate = 2 where true", add: [[3, 30, "2024-02-01"]], rows: [[1, 10], [2, 0], [3, 60]]}
+      - add: [[0, 1, null], [1, 10, "2024-01-01"], [2, 0, "2024-03-01"]]
+      - {sql: "update {src} set amount = 2 where id = 0", add: [[3, 30, "2024-02-01"]], rows: [[1, 10], [2, 0], [3, 60]]}
       - {add: [[4, 40, "2024-01-01"]], message: "+1 ~0 -0, 1 late", rows: [[1, 10], [2, 0], [3, 60], [4, 80]]}
       - {says: "+0 ~0 -0"}
   a_late_twin_is_a_row_of_its_own:

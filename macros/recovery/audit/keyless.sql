@@ -66,8 +66,23 @@
     {% set late -%}
         (select * from {{ counted }} as __counted where __ingest_in_target = 0)
     {%- endset %}
-    {% do return(late) %}
+    {% do return(dbt_ingest.with_rejected_twins_sql(plan, late, outnumbering)) %}
 {% endmacro %}
+
+
+{# The quarantine keeps as many copies of a row as a batch has, so a rejected one comes with all of its copies. #}
+{% macro with_rejected_twins_sql(plan, late, outnumbering) -%}
+    {% set columns = dbt_ingest.columns_sql(plan.batch_columns + dbt_ingest.classifying_columns()) -%}
+    (
+        select {{ columns }} from {{ late }} as __late where __ingest_reasons is null
+        union all
+        select {{ columns }} from {{ outnumbering }} as __source
+        where __ingest_reasons is not null and exists (
+            select 1 from {{ late }} as __late
+            where {{ dbt_ingest.match_sql(plan.compared, '__source', '__late', 'exact') }}
+        )
+    )
+{%- endmacro %}
 
 
 {# The compared columns in which each unmatched stored row agrees with some unmatched row of its watermark. #}

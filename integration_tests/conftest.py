@@ -19,11 +19,12 @@ def engine(request):
 
 
 @pytest.fixture(scope="session")
-def new_project(engine, tmp_path_factory):
+def new_project(request, engine, tmp_path_factory):
     """Makes projects, each with a database of its own. Use one in a `with` block."""
     numbers = itertools.count(1)
 
     def make(**options):
+        options.setdefault("audits", request.config.getoption("audits"))
         name = f"p{next(numbers)}"
         root = tmp_path_factory.mktemp(name)
         return Project(root, engine.database(name, root), **options)

@@ -62,6 +62,17 @@ def _late(stage: Stage) -> None:
     stage.add(11, *late, (13, "longest", 33, "I", 3), extra=[3])
 
 
+def _behind(stage: Stage) -> None:
+    """An insert, a delete, a truncate, a reject, and a mended row, all behind the window."""
+    late = [(12, "l", 31, "I", 3), (8, "h", 32, "D", 3), (0, "t", 2, "T", 3)]
+    stage.add(15, *late, (13, "longest", 33, "I", 3), (5, "e", 34, "U", 2))
+
+
+def _ahead(stage: Stage) -> None:
+    _first(stage)
+    stage.add(20, (20, "u", 19, "I", 7))
+
+
 def _relax(stage: Stage) -> None:
     """Lets some rows pass, and gives the others a new reason."""
     stage.write_models(models.LENIENT)
@@ -117,6 +128,7 @@ NEW_REASON = Step("replay", Load(replay=True), lambda stage: stage.write_models(
 VANISHED_REJECT = Step("later load", Load(), _withdraw_reject)
 
 LOADS = (FIRST, LATER, BACKFILL, REPLAY, calm(REWIND), REWOUND, REFRESH)
+AUDITED = (Step("first build", Load(), _ahead, calm=True), Step("audit", Load(), _behind))
 # By operation: the kind of model, and the story.
 OPERATIONS = {
     "rollback": ("full", (calm(FIRST), calm(LATER), ROLLBACK, calm(REFRESH))),

@@ -72,6 +72,17 @@ def test_a_failure_among_the_writes_to_a_quarantine_heals(new_project, kind, ste
     fail_after_statements(make_project, [stories.calm(stories.FIRST), step], [kind], seed, "writes")
 
 
+@pytest.mark.only("duckdb", reason="it stands in for every engine without transactions")
+@pytest.mark.parametrize(
+    "kind",
+    [k if k == "cdc" else pytest.param(k, marks=pytest.mark.weekly) for k in models.WINDOWED],
+)
+def test_a_load_of_late_rows_that_fails_heals(new_project, kind, seed):
+    """No window has those rows, so the next audit must find what is left to do."""
+    make_project = partial(new_project, disable_transactions=True, audits=True)
+    fail_after_statements(make_project, stories.AUDITED, [kind], seed, "writes")
+
+
 @pytest.mark.only("duckdb", "postgres", reason="the others always stage a batch")
 @pytest.mark.parametrize("step", [stories.IN_PLACE, stories.MISPLACED], ids=["clean", "repeats"])
 def test_a_first_build_in_place_that_fails_heals(new_project, step, seed, reach):

@@ -21,6 +21,7 @@ def pytest_addoption(parser):
     parser.addoption("--account", help="play the cases through this dbt profile, or profile:target")
     parser.addoption("--seed", type=int, default=0, help="seed of the property and fault tests")
     parser.addoption("--histories", type=int, help="histories that each property test plays")
+    parser.addoption("--audits", action="store_true", help="leave audits on in every project")
     parser.addoption("--all-faults", action="store_true", help="try every fault, not a sample")
     parser.addoption("--writes-only", action="store_true", help="--all-faults, less the reads")
 

@@ -19,13 +19,21 @@ from harness.invocation import Invocation, invoke
 class Project:
     """SQL given to it is in DuckDB's dialect and is translated, unless `native` is set."""
 
-    def __init__(self, root: Path, database: Database, *, install: bool = True, **profile: Any):
+    def __init__(
+        self,
+        root: Path,
+        database: Database,
+        *,
+        install: bool = True,
+        audits: bool = False,
+        **profile: Any,
+    ):
         self.root = root
         self.database = database
         self.target = database.target
         self.schema = database.schema
         self.dbt_version = database.dbt_version  # 1 or 2; a test may change it between runs
-        self.audits = False
+        self.audits = audits
         self._sources: set[str] = set()
         self._settings = {"name": "test_project", "profile": "test_project", "config-version": 2}
         self.configure()

@@ -58,7 +58,7 @@ def test_a_small_source_is_audited_at_each_load_and_a_large_one_daily(project):
     ledger, time = project.relation("_ingest_ledger"), audit_state(project)["at"]
     project.sql(f"update {ledger} set state = replace(state, '{time}', '2020-01-01 00:00:00')")
     assert "+1 ~0 -0, 1 late" in load(project).message
-    assert "The audit found 1 late" in str(project.rows("ingest_loads", "message"))
+    assert "The audit found 1 late" in str(project.rows("_ingest_ledger", "message"))
 
 
 @pytest.mark.quick_on("postgres", "spark", "trino", "snowflake", "bigquery")
@@ -106,3 +106,23 @@ def test_an_expired_delete_does_not_let_its_row_back(project):
     project.append("src", [(2, 4, "U", 1)])
     assert load(project).message.startswith("CDC +0 ~1 -0, 1 late")
     assert project.rows("m", "id, seq") == [(2, 4)]
+
+
+@pytest.mark.only("bigquery", reason="only its tables can require a filter")
+@pytest.mark.parametrize("small", [SMALL, 0], ids=["small", "large"])
+def test_a_source_that_requires_a_partition_filter_is_audited(project, small):
+    """The window is the model's only filter, and its own table requires one too."""
+    project.allow_audits()
+    project.configure({"vars": {"ingest_small_source": small}})
+    project.create_source("src", "id int, day date", [(1, "2024-01-02"), (2, "2024-01-09")])
+    layout = {"partition_by": {"field": "day", "data_type": "date"}}
+    layout |= {"require_partition_filter": True}
+    project.model("days", "select * from {src}", materialized="table", **layout)
+    sql = "select * from {{ ref('days') }} where {{ dbt_ingest.in_window('day') }}"
+    meta = {"watermark": "day", "initial_watermark": "2024-01-01", "audit_every": "0 seconds"}
+    project.model("m", sql, materialized="incremental_load", meta=meta, **layout)
+    project.run("run", "--select", "days", "m")
+    project.append("src", [(3, "2024-01-05")])
+    assert "+1 ~0 -0, 1 late" in project.run("run", "--select", "days", "m")["m"].message
+    found = project.sql(f"select id from {project.relation('m')} where day > '2000-01-01'")
+    assert sorted(found) == [(1,), (2,), (3,)]

@@ -48,6 +48,27 @@ def test_an_ordinary_load_makes_three_calls(built, large):
     assert built.rows("cdc", "id, v") == built.rows("inc", "id, v") == [(1, "a3"), (4, "d")]
 
 
+def test_the_audit_of_a_small_source_adds_no_call(project):
+    project.allow_audits()
+    rows = [(1, "a", 1, "I"), (2, "b", 2, "I"), (3, "c", 3, "I"), (3, None, 4, "D")]
+    project.create_source("src", trio.COLUMNS, rows)
+    configs = {
+        "cdc": trio.config("cdc"),
+        "history": trio.config("cdc", meta={"scd_type": 2}),
+        "partial": trio.config("cdc", meta={"ignore_null_updates": True}),
+        "inc": trio.config("inc"),
+        "log": trio.config("inc") | {"unique_key": None},
+    }
+    for name, config in configs.items():
+        project.model(name, "select * from {src}", **config)
+    project.run("run", "--select", *configs)
+    project.append("src", CHANGES)
+    for calls in (3, 2):
+        run = project.run("run", "--select", *configs)
+        assert {name: len(calls_of(run[name])) for name in configs} == dict.fromkeys(configs, calls)
+        assert all("missed" in calls_of(run[name])[1] for name in configs)
+
+
 def test_a_full_load_makes_three_calls(project):
     project.create_source("src", trio.COLUMNS, CHANGES)
     project.model("m", "select * from {src}", materialized="full_load")

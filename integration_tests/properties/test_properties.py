@@ -7,7 +7,14 @@ import pytest
 
 from harness.expectations import quarantine, verify
 from harness.player import Player
-from properties import cdc_histories, cdc_model, delivery, incremental_histories, sampling
+from properties import (
+    cdc_histories,
+    cdc_model,
+    delivery,
+    drift_histories,
+    incremental_histories,
+    sampling,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -25,8 +32,9 @@ def draw(request, engine):
 
 @pytest.fixture(params=[20000, 1], ids=["small", "large"])
 def project(request, project):
-    """A large boundary is read in another way, to the same table."""
-    project.configure({"vars": {"ingest_large_batch": request.param}})
+    """A large boundary and a large source are read in other ways, to the same table."""
+    limits = dict.fromkeys(["ingest_large_batch", "ingest_small_source"], request.param)
+    project.configure({"vars": limits})
     return project
 
 
@@ -77,5 +85,16 @@ def test_incremental_load_matches_its_model(project, draw):
         history.case(f"{kind}_{number}")
         for kind in incremental_histories.KINDS
         for number, history in enumerate(draw(partial(incremental_histories.histories, kind), kind))
+    ]
+    play(project, cases)
+
+
+def test_a_table_equals_its_rebuild_however_late_its_rows_are(project, draw):
+    cases = [
+        history.case(f"{kind}_{number}")
+        for kind in drift_histories.CONFIGS
+        for number, history in enumerate(
+            draw(lambda _, kind=kind: drift_histories.histories(kind), kind)
+        )
     ]
     play(project, cases)

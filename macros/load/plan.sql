@@ -36,7 +36,7 @@
     {% set prior = plan.facts.prior %}
     {% if plan.mode.reads != 'window' or not plan.same_code or plan.facts.renaming %}
         {% do return(false) %}
-    {% elif prior.upgraded or 'absences' not in prior %}
+    {% elif prior.upgraded or prior.late_since or 'absences' not in prior %}
         {% do return(false) %}
     {% elif prior.get('identity') != plan.roles.identity or prior.get('layout') != plan.spec.layout %}
         {% do return(false) %}

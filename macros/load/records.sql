@@ -43,7 +43,12 @@
     {% elif changes.idle and not post_hooks %}
         {% do return(none) %}
     {% endif %}
-    {% do return(dbt_ingest.started_record(plan, changes.safe_state)) %}
+    {% set record = dbt_ingest.started_record(plan, changes.safe_state) %}
+    {% if batch.late %}
+        {# No window has those rows, and the next audit must not take a side table's word that they are loaded. #}
+        {% do record.state.update({'late_since': plan.facts.prior.late_since or plan.spec.started_at | string}) %}
+    {% endif %}
+    {% do return(record) %}
 {% endmacro %}
 
 

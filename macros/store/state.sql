@@ -19,6 +19,7 @@
         'erasing': ('position', 'an erasure is unfinished'),
         'renaming': ('position', 'by table, the progress of an unfinished rename'),
         'unfolded': ('position', 'the log of extracts may be ahead of the table'),
+        'late_since': ('position', 'when a load of late rows began that is unfinished'),
         'overlapped': ('position', 'two loads wrote at the same time'),
         'owed_policies': ('position', 'the access policies that a post-hook has yet to set again'),
         'table_lost': ('position', 'the table was dropped or emptied, and its side tables are left'),

@@ -16,7 +16,7 @@
 
 {# incremental_load: the rows that are newer than the stored row and the tombstone of their key. #}
 {% macro missed_versions_sql(plan, rows) -%}
-    {% set deletes = dbt_ingest.marked_sql(dbt_ingest.open_tombstones(plan), 'delete') -%}
+    {% set deletes = dbt_ingest.marked_sql(dbt_ingest.applied_tombstones(plan), 'delete') -%}
     select * from {{ rows }} as __source
     where {{ dbt_ingest.not_quarantined_sql(plan) }}
         {%- for known in [plan.target_rows, deletes] %}
@@ -33,7 +33,7 @@
 
 {# cdc_merge: the events that come after the stored row, the tombstone, the last truncate and the expired deletes. #}
 {% macro missed_events_sql(plan, rows) -%}
-    {% set tombstones = dbt_ingest.open_tombstones(plan) -%}
+    {% set tombstones = dbt_ingest.applied_tombstones(plan) -%}
     {% set sequence = dbt_ingest.terms(plan.version, '__source') -%}
     {% set is_delete = dbt_ingest.is_delete_sql('__source.__ingest_kind') -%}
     {% set is_keyed = dbt_ingest.is_keyed_sql('__source.__ingest_kind') -%}
@@ -67,6 +67,23 @@
         )
         {%- endif %}
 {%- endmacro %}
+
+
+{# Tombstones are written before the table, so those of an unfinished load may not have taken effect. #}
+{% macro applied_tombstones(plan) %}
+    {% set tombstones = dbt_ingest.open_tombstones(plan) %}
+    {% if not plan.facts.prior.late_since %}
+        {% do return(tombstones) %}
+    {% endif %}
+    {% set applied -%}
+        (
+            select * from {{ tombstones.rows }} as __tombstones
+            where _ingest_marker = 'horizon'
+                or _ingest_buried_at < {{ dbt_ingest.time_literal(plan.facts.prior.late_since) }}
+        )
+    {%- endset %}
+    {% do return(dict(tombstones, rows=applied)) %}
+{% endmacro %}
 
 
 {# A key of one column is never NULL in the table, so plain equality serves and can use an index. #}

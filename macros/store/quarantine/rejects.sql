@@ -48,6 +48,9 @@
     {% if quarantine.filled and batch.read %}
         {% do rejects.release.append(dbt_ingest.mended_rejects_write(plan, batch, quarantine, versions)) %}
     {% endif %}
+    {% if quarantine.filled and versions and plan.facts.prior.late_since %}
+        {% do rejects.release.append(dbt_ingest.superseded_rejects_write(plan, quarantine, versions)) %}
+    {% endif %}
     {% if quarantine.filled and batch.scope and batch.touched %}
         {# Once its rows are written, a partition is no longer touched, so a retry would not do this. #}
         {% set removal = dbt_ingest.vanished_rejects_write(batch, quarantine, batch.scope, early=true) %}

@@ -132,6 +132,18 @@
 {% endmacro %}
 
 
+{# The same for the late rows of an unfinished load, which no batch has again once they are in the table. #}
+{% macro superseded_rejects_write(plan, quarantine, versions) %}
+    {% set superseded -%}
+        select * from {{ quarantine.rows }} as __target
+        where {{ dbt_ingest.superseded_sql({'key': plan.key}, versions, versions.stored) }}
+    {%- endset %}
+    {% set rows = dbt_ingest.whole_table_sql(dbt_ingest.create_scratch(plan.spec, 'superseded', superseded)) %}
+    {% set same = dbt_ingest.same_reject_sql(quarantine) %}
+    {% do return(dbt_ingest.write_step(dbt_ingest.delete_matching, quarantine.relation, rows, same)) %}
+{% endmacro %}
+
+
 {#
     Where a load sees all that the source has (`scope`, a condition on `__target`), a row that it did not
     reject has been mended or removed, and a replay must not bring it back. `early`, before the

@@ -69,6 +69,10 @@
 
 
 {% macro folds_all_keys(plan, log) %}
+    {% if plan.facts.prior.late_since %}
+        {# The log may have late events that the table lacks. #}
+        {% do return(true) %}
+    {% endif %}
     {% do return(plan.rebuild or plan.facts.adopting or log.anew or plan.mode.resets) %}
 {% endmacro %}
 

@@ -1,0 +1,15 @@
+"""The pages on audits and on changed code, as they are printed."""
+
+import pytest
+
+pytestmark = [
+    pytest.mark.only("duckdb", reason="the cases cover each engine"),
+    pytest.mark.slow,
+]
+
+
+@pytest.mark.page("audits.md")
+def test_audits(project, page):
+    project.allow_audits()
+    page.play()
+    assert project.rows("orders", "id") == [(1,), (2,)]

@@ -1,6 +1,9 @@
 {# What is wrong with a dataset, worst first. `report` is its status, and `committed` its last good load. #}
 {% macro node_problems(node, report, committed, volume_tests, since) %}
     {% set problems = [dbt_ingest.load_problem(node, report), dbt_ingest.lag_problem(node, report, committed)] %}
+    {% if report.drifted %}
+        {% do problems.append(dbt_ingest.drift_problem(node)) %}
+    {% endif %}
     {% if committed %}
         {# Without a test that says what is usual, only a fall counts, and an idle run is no fall. #}
         {% for arguments in volume_tests or [{'max_ratio': none, 'skip_empty': true}] %}
@@ -62,6 +65,13 @@
         {% set step = 'No load has succeeded in that time. Check its schedule, and run it.' %}
     {% endif %}
     {% do return(dbt_ingest.described_problem('late', reason, step, build)) %}
+{% endmacro %}
+
+
+{% macro drift_problem(node) %}
+    {% set reason = 'an audit found that it differed from its whole SELECT, so each load rebuilds it.' %}
+    {% set step = dbt_ingest.drift_advice() %}
+    {% do return(dbt_ingest.described_problem('misconfigured', reason, step, dbt_ingest.build_words(node))) %}
 {% endmacro %}
 
 

@@ -36,7 +36,7 @@
         {% endif %}
         {% set tests = volume_tests.get(node.unique_id, []) %}
         {% set problems = dbt_ingest.node_problems(node, report, history.committed, tests, seconds) %}
-        {% do reports.append(dict(dbt_ingest.without_keys(report, ['absent']), problems=problems)) %}
+        {% do reports.append(dict(dbt_ingest.without_keys(report, ['absent', 'drifted']), problems=problems)) %}
     {% endfor %}
     {% do return(reports) %}
 {% endmacro %}
@@ -71,6 +71,7 @@
         'row_count': none,
         'quarantine_size': dbt_ingest.quarantine_size(node),
         'pending_rewind': none,
+        'drifted': false,
         'absent': verdict.absent
     } %}
     {% if verdict.absent %}
@@ -83,7 +84,8 @@
     {% do report.update({
         'watermark': state.get('watermark'),
         'row_count': mark.get('row_count'),
-        'pending_rewind': state.get('rewind')
+        'pending_rewind': state.get('rewind'),
+        'drifted': state.get('drifted') is string
     }) %}
     {% if report.is_ready %}
         {% do report.update({'ready_at': dbt_ingest.iso_time(mark.ready_at)}) %}

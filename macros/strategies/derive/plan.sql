@@ -13,27 +13,46 @@
     {% set parts = dbt_ingest.basis_parts(spec, facts, code) %}
     {% set unseen = dbt_ingest.unseen_change(spec, inputs, code) %}
 
-    {% set reason = none %}
-    {% if facts.stored.columns and not spec.refresh %}
+    {# Without a basis the next load rebuilds too, so it takes in the last unseen change after its cause has gone. #}
+    {% set basis = none if unseen else dbt_ingest.fingerprint(parts) %}
+    {% set drifted = facts.prior.get('drifted') %}
+    {% if drifted != dbt_ingest.drift_fingerprint(spec, basis) %}
+        {% set drifted = none %}
+    {% endif %}
+
+    {% if spec.refresh or not facts.stored.columns %}
+        {% set reason = none %}
+    {% elif drifted %}
+        {% set reason = 'an earlier audit found that it differed from its whole SELECT' %}
+    {% else %}
         {% set reason = unseen or dbt_ingest.rebuild_reason(facts, feeds, parts, code) %}
     {% endif %}
-    {% set notes = ['Rebuilt, as ' ~ reason ~ '.'] if reason else [] %}
-    {% set plan = dbt_ingest.plan(
-        dict(spec, refresh=spec.refresh or reason is not none, replay=false),
-        dict(facts, notes=facts.notes + notes),
-        dbt_ingest.plain_roles(spec, facts)
-    ) %}
+    {% if reason %}
+        {% set plan = dbt_ingest.plan_derived_rebuild(spec, facts, reason) %}
+    {% else %}
+        {% set plan = dbt_ingest.plan(dict(spec, replay=false), facts, dbt_ingest.plain_roles(spec, facts)) %}
+    {% endif %}
     {% if plan.rebuild %}
         {% do dbt_ingest.check_derived_rebuild(plan, spec.refresh, feeds) %}
     {% endif %}
+    {% if plan.rebuild and spec.settings.verify_follows and not (unseen or spec.trial) %}
+        {% do dbt_ingest.rehearse_follows(plan, feeds, code) %}
+    {% endif %}
 
-    {# Without a basis the next load rebuilds too, so it takes in the last unseen change after its cause has gone. #}
-    {% set basis = none if unseen else dbt_ingest.fingerprint(parts) %}
     {% set positions = {} %}
     {% for feed in feeds %}
         {% do positions.update({feed.node.unique_id: feed.position}) %}
     {% endfor %}
-    {% do return(dict(plan, state=dict(plan.state, basis=basis, positions=positions))) %}
+    {% do return(dict(plan, state=dict(plan.state, basis=basis, positions=positions, drifted=drifted))) %}
+{% endmacro %}
+
+
+{% macro plan_derived_rebuild(spec, facts, reason) %}
+    {% do return(dbt_ingest.plan(
+        dict(spec, refresh=true, replay=false),
+        dict(facts, notes=facts.notes + ['Rebuilt, as ' ~ reason ~ '.']),
+        dbt_ingest.plain_roles(spec, facts)
+    )) %}
 {% endmacro %}
 
 

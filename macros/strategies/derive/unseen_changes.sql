@@ -26,15 +26,15 @@
     {% elif code.unknown %}
         {% do return('the function ' ~ code.unknown[0] ~ ' may give other results than before') %}
     {% endif %}
-    {% do return(dbt_ingest.change_by_hook(inputs)) %}
+    {% set parents = inputs.parents | map(attribute='node') | list %}
+    {# A write to a view may reach its table. #}
+    {% do return(dbt_ingest.change_by_hook(parents + inputs.views + [graph.nodes[model.unique_id]])) %}
 {% endmacro %}
 
 
-{% macro change_by_hook(inputs) %}
+{% macro change_by_hook(nodes) %}
     {% set hooks = dbt_ingest.project_hooks() %}
-    {% set parents = inputs.parents | map(attribute='node') | list %}
-    {# A write to a view may reach its table. #}
-    {% for node in parents + inputs.views + [graph.nodes[model.unique_id]] %}
+    {% for node in nodes %}
         {% if dbt_ingest.own_hooks_may_write(node) %}
             {% do return('a hook of ' ~ node.name ~ ' may write to its rows') %}
         {% endif %}

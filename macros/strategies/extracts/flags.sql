@@ -8,7 +8,8 @@
     rejected     all its rows are rejected, so it says nothing of any key
     read         the batch has it, and not as the log does
     whole        a key that it lacks is deleted. One that comes again after a newer one may be half purged
-    gone         a rewind finds that the source no longer has it
+    gone         the source no longer has it, as a rewind finds. So does detect_deletes if the source has an older one,
+                 which a purge would have taken first
     withdrawn    its events leave the log
     future       it is dated more than a day ahead
     leaps        its numbers seem to be dates, and jump into the future just before or after it
@@ -43,6 +44,9 @@
             {%- if plan.window.point %}
             case when __ingest_rows = 0 and __ingest_passed = 0
                 and {{ dbt_ingest.terms(plan.arrival)[0] }} >= {{ plan.window.point }} then 1 else 0 end
+            {%- elif dbt_ingest.takes_back(plan) %}
+            case when __ingest_rows = 0 and __ingest_passed = 0
+                and {{ term }} > min(case when __ingest_rows > 0 then {{ term }} end) over () then 1 else 0 end
             {%- else %}
             0
             {%- endif %} as __ingest_gone
@@ -61,7 +65,7 @@
             end as __ingest_read,
             case
                 when __ingest_known = 1 and __ingest_rejected = 1 then 1
-                {%- if plan.spec.forced %}
+                {%- if plan.spec.forced or (dbt_ingest.takes_back(plan) and not plan.window.point) %}
                 when __ingest_gone = 1 then 1
                 {%- endif %}
                 else 0
@@ -99,7 +103,7 @@
 {% macro is_whole_extract_sql(plan) -%}
     {% if plan.mode.reads == 'quarantine' -%}
         __ingest_known = 0 {% if not plan.roles.derived %}and __ingest_next is null{% endif %}
-    {%- elif plan.spec.forced and plan.mode.rereads -%}
+    {%- elif dbt_ingest.takes_back(plan) or (plan.spec.forced and plan.mode.rereads) -%}
         true
     {%- else -%}
         __ingest_known = 0 or __ingest_next is null

@@ -56,13 +56,16 @@
 {% macro guard_extracts(plan, log, extracts, totals, events, scope) %}
     {% set read = extracts.listed | selectattr('read') | list %}
     {% set counts = dbt_ingest.lacking_by_extract(read, totals) %}
+    {% if plan.facts.parents.doubted %}
+        {% do dbt_ingest.guard_doubted_extracts(plan, extracts, counts) %}
+    {% endif %}
     {% set deleting = {} %}
     {% for extract in read %}
         {% set lacks_keys = extract.place in counts %}
         {% if extract.leaps and not extract.known %}
             {% do dbt_ingest.guard_leap(plan, extract) %}
         {% endif %}
-        {% if extract.known and lacks_keys %}
+        {% if extract.known and lacks_keys and not dbt_ingest.takes_back(plan) %}
             {% do dbt_ingest.guard_repeated_extract(plan, extract, counts[extract.place]) %}
         {% endif %}
         {# What an extract lacks of an earlier one in this batch is no difference from the log. #}
@@ -75,6 +78,13 @@
         {% do dbt_ingest.guard_deleted_keys(plan, deleting, sizes) %}
     {% endif %}
     {% do dbt_ingest.warn_of_unread_extracts(plan, extracts.listed) %}
+{% endmacro %}
+
+
+{% macro guard_doubted_extracts(plan, extracts, counts) %}
+    {% for extract in extracts.listed if extract.known and (extract.gone or extract.place in counts) %}
+        {% do dbt_ingest.guard_parent_deletes(plan.spec, plan.facts.parents.doubted) %}
+    {% endfor %}
 {% endmacro %}
 
 

@@ -3,7 +3,7 @@
     enabled=var('ingest_examples', false),
     materialized='cdc_merge',
     unique_key='customer_id',
-    meta={'sequence_by': 'lsn', 'operation': 'op', 'change_feed': true}
+    meta={'sequence_by': 'lsn', 'operation': 'op', 'detect_deletes': true, 'change_feed': true}
 ) }}
 
 select

@@ -8,6 +8,7 @@
         'lookback': '3 hours',
         'deleted_when': "status = 'cancelled'",
         'expect': {'positive_quantity': 'quantity > 0'},
+        'detect_deletes': true,
         'change_feed': true
     }
 ) }}

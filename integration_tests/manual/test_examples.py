@@ -222,3 +222,17 @@ def test_readiness(project, page):
         (True, "marked", None, 1, "2024-03-01 00:00:00"),
         (True, "orders", None, 3, "2024-03-02 00:05:00"),
     ]
+
+
+@pytest.mark.page("layers.md")
+def test_layers(page):
+    page.play()
+
+
+@pytest.mark.page("retention.md")
+def test_retention(project, page):
+    land(project, "erp", payments=("id int, paid_at date", (1, "2020-01-01"), (2, None)))
+    project.sql("insert into raw.payments values (3, current_date - 80)")
+    page.model("Retention", "payments")
+    build(project, "payments")
+    assert project.rows("payments", "id") == [(2,), (3,)]

@@ -1,4 +1,24 @@
-{# The feed's rows for a load's changes, or none if it has none. #}
+{# The feed's rows for a load, or none if it has none. `feed_table.before` lacks the rows that `retain` deletes. #}
+{% macro images_with_expired_sql(plan, feed_table, changes) %}
+    {% set images = dbt_ingest.images_sql(plan, feed_table, dict(changes, deleted=changes.deleted - changes.expired)) %}
+    {% if not changes.expired %}
+        {% do return(images) %}
+    {% endif %}
+    {% set expired -%}
+        select *, 'delete' as _ingest_change from {{ plan.expiry.rows }} as __expired
+    {%- endset %}
+    {% set sql -%}
+        {{ dbt_ingest.stamped_images_sql(feed_table.data, expired, plan.id) }}
+        {%- if images %}
+        union all
+        {{ images }}
+        {%- endif %}
+    {%- endset %}
+    {% do return(sql) %}
+{% endmacro %}
+
+
+{# Those for a strategy's changes. #}
 {% macro images_sql(plan, feed_table, changes) %}
     {% if not (changes.inserted or changes.updated or changes.deleted) %}
         {% do return(none) %}

@@ -19,6 +19,46 @@
 {% endmacro %}
 
 
+{# The timestamp strategy shows in a column that equals dbt_valid_from in every version. #}
+{% macro guard_own_dates(spec, roles, stored, meta) %}
+    {% set start = meta.dbt_valid_from %}
+    {% set times = [] %}
+    {% set conditions = {'versions': 'true'} %}
+    {% for column in dbt_ingest.other_columns(stored.columns, meta.values() | list) if dbt_ingest.is_time(column) %}
+        {% do times.append(column) %}
+        {% set is_start %}cast({{ column.quoted }} as {{ start.type }}) = {{ start.quoted }}{% endset %}
+        {% do conditions.update({'same_' ~ times | length: is_start}) %}
+    {% endfor %}
+    {% if not (times and stored.count and dbt_ingest.is_time(start)) %}
+        {% do return(none) %}
+    {% endif %}
+
+    {% set versions -%}
+        {{ dbt_ingest.stored_rows_sql(stored) }}
+        where {{ start.quoted }} is not null
+            and coalesce(lower({{ dbt_ingest.as_text_sql(meta.get('dbt_is_deleted')) }}), '') <> 'true'
+    {%- endset %}
+    {% set found = dbt_ingest.tally(versions, conditions) %}
+    {% set dating = [] %}
+    {% for column in times %}
+        {% if found.versions and found['same_' ~ loop.index] == found.versions %}
+            {% do dating.append(column) %}
+        {% endif %}
+    {% endfor %}
+    {% if dating and not dbt_ingest.same_columns(dating, roles.version) %}
+        {% set problem -%}
+            the snapshot dates its versions by {{ dbt_ingest.column_names(dating) }}, and this model would date later
+            ones by their extract, which shifts as-of joins.
+        {%- endset %}
+        {% set fix -%}
+            Set valid_from: {{ dating[0].name }} to go on as before, or valid_from: {{ roles.version[0].name }} to date
+            them by the extract.
+        {%- endset %}
+        {% do dbt_ingest.guard(spec, 'needs_valid_from', problem, fix) %}
+    {% endif %}
+{% endmacro %}
+
+
 {% macro guard_future_versions(plan, stored) %}
     {% set start = dict(plan.version[0], quoted='__ingest_from') %}
     {% set future -%}

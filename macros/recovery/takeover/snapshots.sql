@@ -77,6 +77,9 @@
     {% if spec.settings.renamed_columns %}
         {% set stored = dbt_ingest.renamed_facts(spec, facts).stored %}
     {% endif %}
+    {% if not spec.settings.valid_from %}
+        {% do dbt_ingest.guard_own_dates(spec, roles, stored, meta) %}
+    {% endif %}
     {% set columns = dbt_ingest.taken_over_columns(spec, roles, stored, meta) %}
 
     {% set plan = dbt_ingest.plan_keeping(

@@ -23,6 +23,9 @@
         from {{ dbt_ingest.bracketed(rows_sql) }} as model_rows
         where {{ filter }}
     ) as model_rows
+    {%- if plan.roles.admitted %}
+    where {{ plan.roles.admitted }}
+    {%- endif %}
 {%- endmacro %}
 
 

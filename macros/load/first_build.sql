@@ -7,7 +7,7 @@
     {% set facts = plan.facts %}
     {% if facts.existing or facts.quarantined or '__tombstones' in facts.sides or '__events' in facts.sides %}
         {% do return(false) %}
-    {% elif plan.spec.backfill or plan.spec.settings.expect or plan.spec.settings.deleted_when %}
+    {% elif plan.spec.backfill or plan.spec.settings.expect or plan.spec.settings.deleted_when or plan.expiry %}
         {% do return(false) %}
     {% elif plan.roles.logged or plan.batch_columns != plan.columns or not dbt_ingest.takes_unchecked_rows(plan.spec) %}
         {% do return(false) %}

@@ -27,6 +27,9 @@
     {% if facts.erasures %}
         {% set plan = dbt_ingest.plan_past_erasures(plan) %}
     {% endif %}
+    {% if spec.settings.retain and not facts.columnless %}
+        {% set plan = dbt_ingest.with_expiry(plan) %}
+    {% endif %}
     {% do return(plan) %}
 {% endmacro %}
 

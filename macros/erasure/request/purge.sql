@@ -21,6 +21,9 @@
     {% do state.update({'erasing': 'elsewhere' if subject.awaits_erasures else false}) %}
     {% if cursor.state %}
         {% do started.update({'state': dict(cursor.state, row_count=none, erasing=state.erasing or load_id)}) %}
+        {% if live.erased or cursor.state.erasing == load_id %}
+            {% do state.update({'stamps': dbt_ingest.stamps_after_erasure(state, load_id)}) %}
+        {% endif %}
         {% do committed.update({'state': state}) %}
     {% endif %}
 
@@ -35,7 +38,7 @@
     {% endif %}
     {% do dbt_ingest.commit_writes(subject.spec, cursor, writes, committed, started) %}
     {% do return(dbt_ingest.only_keys(
-        state, ['erasing', 'row_count', 'counter', 'boundary', 'versions', 'change_feed']
+        state, ['erasing', 'row_count', 'counter', 'boundary', 'versions', 'change_feed', 'stamps']
     )) %}
 {% endmacro %}
 

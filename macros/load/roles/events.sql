@@ -19,6 +19,9 @@
     {% if settings.track_history and settings.scd_type != 2 %}
         {% do problems.append('track_history needs scd_type: 2. Set it, or remove track_history.') %}
     {% endif %}
+    {% if settings.valid_from and not (settings.snapshot_by and settings.scd_type == 2) %}
+        {% do problems.append('valid_from needs snapshot_by and scd_type: 2. Set them, or remove valid_from.') %}
+    {% endif %}
     {% do return(problems) %}
 {% endmacro %}
 

@@ -6,11 +6,13 @@
         {% do problems.append('incremental_load needs watermark.'
             ~ " Name the column that rises with each change, as in meta={'watermark': 'updated_at'}.") %}
     {% endif %}
-    {% for setting in ['deleted_when', 'detect_deletes'] if settings[setting] and not settings.unique_key %}
+    {% set on_source = settings.detect_deletes and not dbt_ingest.deleting_parents(dbt_ingest.model_inputs()) %}
+    {% set keyed = ['deleted_when', 'detect_deletes'] if on_source else ['deleted_when'] %}
+    {% for setting in keyed if settings[setting] and not settings.unique_key %}
         {% do problems.append(setting ~ ' needs unique_key, to know which row to remove.'
             ~ ' Set it, or remove ' ~ setting ~ '.') %}
     {% endfor %}
-    {% if settings.detect_deletes and settings.replace_by %}
+    {% if on_source and settings.replace_by %}
         {% do problems.append('detect_deletes compares the whole source and replace_by single partitions.'
             ~ ' Keep one of them.') %}
     {% endif %}

@@ -20,7 +20,7 @@
         'initial_watermark': {'kind': 'value', 'default': none, 'for': rows},
         'max_future': {'kind': 'duration', 'default': '1 day', 'for': rows},
         'deleted_when': {'kind': 'predicate', 'default': none, 'for': rows},
-        'detect_deletes': {'kind': 'flag', 'default': false, 'for': rows},
+        'detect_deletes': {'kind': 'flag', 'default': none, 'for': merged},
         'replace_by': {'kind': 'column', 'default': none, 'for': rows},
 
         'sequence_by': {'kind': 'columns', 'default': ['_sequence'], 'for': events},
@@ -32,9 +32,11 @@
         'scd_type': {'kind': [1, 2], 'default': 1, 'for': events},
         'track_history': {'kind': 'columns', 'default': [], 'for': events},
         'snapshot_by': {'kind': 'column', 'default': none, 'for': events},
+        'valid_from': {'kind': 'column', 'default': none, 'for': events},
         'snapshot_meta_column_names': {'kind': 'renames', 'default': {}, 'for': events},
 
         'renamed_columns': {'kind': 'renames', 'default': {}, 'for': merged + ['file_load'] + published},
+        'retain': {'kind': 'retention', 'default': none, 'for': merged + ['file_load']},
         'follows': {'kind': 'mapping', 'default': {}, 'for': ['derived_load']},
         'verify_follows': {'kind': 'flag', 'default': false, 'for': ['derived_load']},
 

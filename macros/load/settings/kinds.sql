@@ -28,6 +28,7 @@
         'renames': 'a mapping of old names to new ones, with no new name twice',
         'duration': "a time with its unit, such as '3 hours'",
         'duration_or_false': "a time with its unit, such as '3 hours', or false",
+        'retention': "a time column and a time with its unit, such as {column: paid_at, for: '90 days'}",
         'span': "a time with its unit, such as '3 hours', or for a numeric watermark a number, 0 or more",
         'value': 'a single date, time, number or text'
     } %}
@@ -56,6 +57,9 @@
         {% do return(dbt_ingest.is_mapping_to_texts(value) and dbt_ingest.has_distinct_values(value)) %}
     {% elif kind in ('duration', 'duration_or_false') %}
         {% do return(dbt_ingest.duration_seconds(value) is not none) %}
+    {% elif kind == 'retention' %}
+        {% set has_both = dbt_ingest.is_mapping_to_texts(value) and value | list | sort == ['column', 'for'] %}
+        {% do return(has_both and dbt_ingest.duration_seconds(value['for']) is not none) %}
     {% elif kind == 'span' %}
         {% set is_number = modules.re.search('^\\d+(\\.\\d+)?$', value | string) is not none %}
         {% do return(is_number or dbt_ingest.duration_seconds(value) is not none) %}

@@ -17,7 +17,8 @@
         {% endif %}
     {% endfor %}
 
-    {% if spec.settings.max_shrink and spec.materialization == 'cdc_merge' and not spec.settings.snapshot_by %}
+    {% set deletes_by_absence = spec.settings.snapshot_by or spec.settings.detect_deletes %}
+    {% if spec.settings.max_shrink and spec.materialization == 'cdc_merge' and not deletes_by_absence %}
         {% do dbt_ingest.warn(spec.name, 'max_shrink has no effect on a cdc_merge without snapshot_by. Remove it.') %}
     {% endif %}
 {% endmacro %}
@@ -35,7 +36,7 @@
 
     {% set readers = catalog[key]['for'] | join(' and ') %}
     {% set problem = key ~ ' has no effect on ' ~ spec.materialization ~ '. It is a setting of ' ~ readers ~ '.' %}
-    {% if value != catalog[key].default and key in dbt_ingest.deciding_settings(spec.materialization) %}
+    {% if value and value != catalog[key].default and key in dbt_ingest.deciding_settings(spec.materialization) %}
         {% set fix = 'Change the materialization, or set it to null for this model.' %}
         {% do dbt_ingest.fail(spec.name, 'misplaced_setting', problem ~ ' ' ~ fix) %}
     {% endif %}
@@ -46,11 +47,11 @@
 {# The settings without which a table would hold other than was asked for. Some tables are just their SELECT. #}
 {% macro deciding_settings(materialization) %}
     {% if materialization in ('full_load', 'replicate', 'derived_load') %}
-        {% do return(['exclude_columns', 'scd_type']) %}
+        {% do return(['exclude_columns', 'scd_type', 'retain']) %}
     {% endif %}
     {% do return([
         'exclude_columns', 'scd_type', 'track_history', 'snapshot_by', 'deleted_when', 'detect_deletes',
-        'replace_by', 'sequence_by', 'operation', 'ignore_null_updates'
+        'replace_by', 'sequence_by', 'operation', 'ignore_null_updates', 'valid_from'
     ]) %}
 {% endmacro %}
 

@@ -18,6 +18,7 @@
     inserted
     updated
     deleted
+    expired           those of the deleted rows that `retain` removed
     marked            the new tombstones
     ties              the keys that have different events of one sequence
     row_count         the table's new size, if it does not follow from the counts
@@ -48,6 +49,7 @@
         'inserted': 0,
         'updated': 0,
         'deleted': 0,
+        'expired': 0,
         'marked': 0,
         'ties': 0,
         'row_count': none,

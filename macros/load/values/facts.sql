@@ -18,6 +18,7 @@
     columnless        a file_load has seen no file yet, so its columns are placeholders
     notes             sentences for the load's ledger entry
     feed_ids          the identities of the tables whose feeds the model reads, or none
+    parents           what its ingest parents have done since the last load, as in `with_parents`
     erasures          what was erased from the model, or none
     renames           what the state is to remember of renamed_columns, or none
     renaming          by suffix, the progress of each table whose columns this load renames
@@ -41,6 +42,7 @@
         'columnless': false,
         'notes': [],
         'feed_ids': none,
+        'parents': {},
         'erasures': none,
         'renames': none,
         'renaming': {}

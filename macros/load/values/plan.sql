@@ -11,6 +11,7 @@
     same_code         the last load ran the same code
     routine           it only goes on from such a load, with nothing to set up
     state             what it adds to the next state
+    expiry            what `retain` removes, as in `with_expiry`; empty without that setting
     source_snapshot   for a backfill, text that identifies the state of the sources
 
     The table:
@@ -66,6 +67,7 @@
         'same_code': false,
         'routine': false,
         'state': {},
+        'expiry': {},
         'source_snapshot': none,
 
         'columns': [],

@@ -12,8 +12,10 @@
     tracked           those of track_history
     null_keeps        those in which an update's NULL means "unchanged"
     derived           those that the load adds: _valid_from and _valid_to
+    dated             the column of valid_from, if there is one
     steering          by name, those that steer a merge and are not stored: `unchanged`, `previous_key`, `error`
     kind_sql          SQL for a row's kind, as in `event_kinds`
+    admitted          the condition on which a row enters the batch at all, or none
     malformed         pairs of SQL: a reason to reject a row, and the condition for it
     counted           a macro that gives further conditions to count in the batch, or none
     exempt            a macro that gives the condition on which an `expect` rule passes a row by, or none
@@ -35,8 +37,10 @@
         'tracked': [],
         'null_keeps': [],
         'derived': [],
+        'dated': [],
         'steering': {},
         'kind_sql': dbt_ingest.event_kinds().insert | string,
+        'admitted': none,
         'malformed': [],
         'counted': none,
         'exempt': none,

@@ -57,7 +57,7 @@
 {% macro is_audit_due(plan) %}
     {% if not dbt_ingest.is_audited(plan) or plan.mode.reads != 'window' or plan.window.stored is none %}
         {% do return(false) %}
-    {% elif dbt_ingest.has_event_log(plan) and not dbt_ingest.log_goes_on(plan, dbt_ingest.event_log_table(plan)) %}
+    {% elif dbt_ingest.has_event_log(plan) and not dbt_ingest.log_is_known(plan) %}
         {# The log is written anew in this load, and cannot yet say which events it has. #}
         {% do return(false) %}
     {% endif %}

@@ -47,7 +47,11 @@
         select 1 from {{ events }} as __target
         where {{ dbt_ingest.same_key_sql(plan) }}
             and {{ dbt_ingest.match_sql(plan.version, '__source', '__target') }}
-            and __source.__ingest_kind = __target._ingest_kind
+            and (
+                __source.__ingest_kind = __target._ingest_kind
+                {#- An event that has expired is logged as a delete. #}
+                {%- if plan.expiry %} or {{ dbt_ingest.is_delete_sql('__target._ingest_kind') }}{% endif %}
+            )
     )
 {%- endmacro %}
 

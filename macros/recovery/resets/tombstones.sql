@@ -36,7 +36,11 @@
         select * from {{ recent }} as __target where _ingest_marker = 'truncate'
         {%- endif %}
     {%- endset %}
-    {% set withdrawn = dbt_ingest.create_scratch(plan.spec, 'withdrawn', sql) %}
+    {% do return(dbt_ingest.without_tombstones(tombstones, dbt_ingest.create_scratch(plan.spec, 'withdrawn', sql))) %}
+{% endmacro %}
+
+
+{% macro without_tombstones(tombstones, withdrawn) %}
     {% set remaining -%}
         (
             select * from {{ tombstones.rows }} as __target

@@ -25,7 +25,7 @@
     {% set restates = dbt_ingest.restates_sql(plan) -%}
     (
         select * from {{ dbt_ingest.scoped_events_sql(log.known, scope) }} as __target
-        where true
+        where {{ 'false' if dbt_ingest.takes_back(plan) else 'true' }}
             {%- if batch.void %}
             and not ({{ batch.void }} and {{ dbt_ingest.arrived_event_sql(plan) }})
             {%- endif %}

@@ -11,7 +11,9 @@
         {% do dbt_ingest.check_rows_to_fold(plan) %}
     {% endif %}
     {% set log = dbt_ingest.open_event_log(plan, batch) %}
-    {% if plan.mode.resets %}
+    {% if dbt_ingest.takes_back(plan) %}
+        {% set batch = dbt_ingest.take_back_logged(plan, batch, log) %}
+    {% elif plan.mode.resets %}
         {% set batch = dbt_ingest.reset_logged(plan, batch, log) %}
     {% endif %}
     {% set log = dict(log, fresh=dbt_ingest.fresh_events_sql(plan, batch, log)) %}
@@ -75,6 +77,10 @@
     {# History needs every event, and so does a key change that is yet to arrive. Otherwise most can go. #}
     {% set keeps_all = plan.whole_log or links.possible %}
     {% set kept = events if keeps_all else dbt_ingest.needed_events_sql(log, events, folded) %}
+    {% if plan.expiry.partial %}
+        {% set folded = dbt_ingest.unexpired_states_sql(plan, log, folded) %}
+        {% set kept = dbt_ingest.unexpired_partial_events_sql(plan, log, kept, folded, links) %}
+    {% endif %}
     {% set tallies = {
         'logged': dbt_ingest.stage_log_changes(plan, prefix ~ 'logged', log, kept, scope),
         'rows': dbt_ingest.stage_row_changes(plan, prefix ~ 'folded', folded, scope),
@@ -126,7 +132,7 @@
     the whole row, unless history or a change of key needs it.
 #}
 {% macro whole_row_versions(plan, log, links) %}
-    {% if plan.roles.derived or plan.roles.null_keeps or links.possible %}
+    {% if plan.roles.derived or plan.roles.null_keeps or links.possible or dbt_ingest.takes_back(plan) %}
         {% do return(none) %}
     {% endif %}
     {% set newer = dbt_ingest.newer_event_sql(plan) %}

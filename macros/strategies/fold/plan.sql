@@ -72,6 +72,8 @@
     {% if plan.facts.prior.late_since %}
         {# The log may have late events that the table lacks. #}
         {% do return(true) %}
+    {% elif dbt_ingest.takes_back(plan) or dbt_ingest.folds_for_expiry(plan.expiry) %}
+        {% do return(true) %}
     {% endif %}
     {% do return(plan.rebuild or plan.facts.adopting or log.anew or plan.mode.resets) %}
 {% endmacro %}

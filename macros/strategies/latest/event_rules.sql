@@ -32,6 +32,11 @@
         'revives': after_delete,
         'buries': after_delete
     }) %}
+    {% if dbt_ingest.takes_back(plan) %}
+        {% set written = dbt_ingest.other_columns(plan.compared + plan.arrival, plan.kept + plan.roles.ignored) %}
+        {% set differs = dbt_ingest.unequal_sql(written, '__source', '__target') %}
+        {% do rules.update({'replaces': differs, 'conflicts': 'false'}) %}
+    {% endif %}
     {% if batch.repeats %}
         {% do rules.update(dbt_ingest.repeated_event_rules(plan, rank)) %}
     {% endif %}

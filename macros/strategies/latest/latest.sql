@@ -17,7 +17,7 @@
     {% if changes.ties %}
         {% do dbt_ingest.report_ties(plan, changes.relation ~ ' where __ingest_tie') %}
     {% endif %}
-    {% if plan.spec.settings.detect_deletes %}
+    {% if plan.spec.settings.detect_deletes and not (plan.operation or plan.facts.parents.doubted) %}
         {% do dbt_ingest.guard_deletes(plan, changes) %}
     {% endif %}
 

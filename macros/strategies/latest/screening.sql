@@ -28,7 +28,9 @@
     {% if plan.mode.reads == 'rewound' %}
         {% set batch, tombstones = dbt_ingest.rewind_keyed(plan, batch, tombstones) %}
     {% endif %}
-    {% if plan.spec.settings.detect_deletes and plan.mode.live %}
+    {% if dbt_ingest.takes_back(plan) %}
+        {% set batch, tombstones = dbt_ingest.take_back_keyed(plan, batch, tombstones) %}
+    {% elif plan.spec.settings.detect_deletes and plan.mode.live %}
         {% set batch = dict(batch, scope='true') %}
     {% endif %}
     {% if batch.undated %}
@@ -38,7 +40,7 @@
     {% if plan.operation and may_have_horizon and not plan.spec.forced %}
         {% set batch = dbt_ingest.without_expired_events(plan, batch, tombstones) %}
     {% endif %}
-    {% if plan.mode.resets %}
+    {% if plan.mode.resets and not dbt_ingest.takes_back(plan) %}
         {% set batch = dbt_ingest.reset_keyed(plan, batch, tombstones) %}
     {% endif %}
     {% if facts.adopting %}

@@ -3,7 +3,9 @@
     {% if batch.idle %}
         {% do return(dbt_ingest.no_changes(batch)) %}
     {% endif %}
-    {% if plan.mode.reads == 'rewound' %}
+    {% if dbt_ingest.takes_back(plan) %}
+        {% set batch = dict(batch, scope='true') %}
+    {% elif plan.mode.reads == 'rewound' %}
         {% set batch = dict(batch, scope=dbt_ingest.window_sql(plan.window, '__target')) %}
     {% endif %}
     {% if plan.mode.resets %}
@@ -21,7 +23,9 @@
 {% macro keyless_changes(plan, batch) %}
     {% set traits = plan.traits %}
     {% set rows_have_more = plan.absent or traits.managed or traits.cascades or traits.referrer %}
-    {% if dbt_ingest.mends_overlap(plan) %}
+    {% if dbt_ingest.takes_back(plan) and not plan.rebuild %}
+        {% do return(dbt_ingest.mirrored_changes(plan, batch)) %}
+    {% elif dbt_ingest.mends_overlap(plan) %}
         {# Two loads may both have added a row. It keeps as many copies as the source has. #}
         {% set scope -%}
             {%- if batch.scope %}({{ batch.scope }} or {% endif -%}

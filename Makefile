@@ -123,6 +123,10 @@ bench-derived: $(ENGINES)/.engines
 	for target in duckdb postgres; do \
 		PYTHONPATH=integration_tests $(ENGINES)/bin/python -m benchmarks.derived $$target $(ARGS) || exit; done
 
+.PHONY: bench-audits
+bench-audits: $(DEV)/.bench
+	PYTHONPATH=integration_tests $(DEV)/bin/python -m benchmarks.audits $(ARGS)
+
 bench-growth: $(ENGINES)/.engines
 	@.ci/require postgresql initdb '/usr/lib/postgresql/*/bin/initdb'
 	for target in duckdb postgres; do \

@@ -25,6 +25,7 @@ CONFIGS = {
 KINDS = tuple(CONFIGS)
 WINDOWED = ("keyed", "keyless", "partitioned", "cdc", "history")
 FILE_KINDS = {"files": {}, "exports": {"require_marker": "_SUCCESS"}}
+SELECT = "select * from {rows}"
 STRICT, LENIENT = {"short": "length(v) < 4"}, {"modest": "length(v) < 6"}
 
 
@@ -38,7 +39,9 @@ def kind_of(name: str) -> str:
     return name.rpartition("_")[0]
 
 
-def write(project: Project, name: str, rules: dict[str, str] = STRICT) -> None:
+def write(
+    project: Project, name: str, rules: dict[str, str] = STRICT, select: str = SELECT
+) -> None:
     kind = kind_of(name)
     config = merge_config(CONFIGS[kind], {} if kind == "replica" else {"meta": {"expect": rules}})
     if kind in FILE_KINDS:
@@ -47,4 +50,4 @@ def write(project: Project, name: str, rules: dict[str, str] = STRICT) -> None:
         rows = f"{{{{ dbt_ingest.new_files({glob!r}{arguments}) }}}} as files"
     else:
         rows = "{src}"
-    project.model(name, f"select * from {rows}", **config)
+    project.model(name, select.format(rows=rows), **config)

@@ -54,9 +54,12 @@ class Load:
     flags: tuple[str, ...] = ()
     backfill: tuple[str, str] | None = None
     replay: bool = False
+    restate: bool = False
 
     def args(self, names: Sequence[str]) -> list[str]:
         requests: dict[str, Any] = {"ingest_replay": names} if self.replay else {}
+        if self.restate:
+            requests["ingest_restate"] = names
         if self.backfill:
             start, end = self.backfill
             requests["ingest_backfill"] = {"from": start, "to": end, "models": names}

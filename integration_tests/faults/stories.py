@@ -73,6 +73,20 @@ def _ahead(stage: Stage) -> None:
     stage.add(20, (20, "u", 19, "I", 7))
 
 
+def _recode(stage: Stage) -> None:
+    """Other values, with other verdicts of the rule, a row and a delete left out, a new column."""
+    value = "case v when 'long' then 'l' when 'a' then 'again' else upper(v) end"
+    select = (
+        f"select * replace ({value} as v), 1 as extra from {{rows}} where id::int not in (2, 3)"
+    )
+    for name in stage.names:
+        models.write(stage.project, name, select=select)
+
+
+def _widen(stage: Stage) -> None:
+    stage.project.sql(f"alter table {stage.source} add column extra int default 1")
+
+
 def _relax(stage: Stage) -> None:
     """Lets some rows pass, and gives the others a new reason."""
     stage.write_models(models.LENIENT)
@@ -129,6 +143,8 @@ VANISHED_REJECT = Step("later load", Load(), _withdraw_reject)
 
 LOADS = (FIRST, LATER, BACKFILL, REPLAY, calm(REWIND), REWOUND, REFRESH)
 AUDITED = (Step("first build", Load(), _ahead, calm=True), Step("audit", Load(), _behind))
+RESTATED = (calm(FIRST), Step("restating", Load(restate=True), _recode))
+FILLED = (calm(FIRST), Step("new column", Load(), _widen))
 # By operation: the kind of model, and the story.
 OPERATIONS = {
     "rollback": ("full", (calm(FIRST), calm(LATER), ROLLBACK, calm(REFRESH))),

@@ -83,6 +83,21 @@ def test_a_load_of_late_rows_that_fails_heals(new_project, kind, seed):
     fail_after_statements(make_project, stories.AUDITED, [kind], seed, "writes")
 
 
+@pytest.mark.only("duckdb", reason="it stands in for every engine without transactions")
+@pytest.mark.weekly
+@pytest.mark.parametrize(
+    ("story", "revised"),
+    [
+        (stories.RESTATED, ["keyed", "keyless", "cdc", "history", "files"]),
+        (stories.FILLED, ["keyed", "keyless", "history"]),
+    ],
+    ids=["restating", "filling"],
+)
+def test_a_revision_that_fails_heals(new_project, story, revised, seed):
+    make_project = partial(new_project, disable_transactions=True)
+    fail_after_statements(make_project, story, revised, seed, "writes")
+
+
 @pytest.mark.only("duckdb", "postgres", reason="the others always stage a batch")
 @pytest.mark.parametrize("step", [stories.IN_PLACE, stories.MISPLACED], ids=["clean", "repeats"])
 def test_a_first_build_in_place_that_fails_heals(new_project, step, seed, reach):

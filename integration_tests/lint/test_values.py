@@ -25,6 +25,7 @@ DECLARATIONS = {
     "changes": "new_changes",
     "cursor": "new_cursor",
     "rules": "new_rules",
+    "revision": "new_revision",
     "comparison": "new_comparison",
     "feed_table": "new_feed_table",
     "reader": "new_file_reader",

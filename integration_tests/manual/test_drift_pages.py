@@ -13,3 +13,9 @@ def test_audits(project, page):
     project.allow_audits()
     page.play()
     assert project.rows("orders", "id") == [(1,), (2,)]
+
+
+@pytest.mark.page("changed_code.md")
+def test_changed_code(project, page):
+    page.play()
+    assert project.rows("orders", "amount") == [(20,), (1000,)]

@@ -83,6 +83,7 @@ def test_full_load(project, page):
 
 @pytest.mark.page("incremental_load.md")
 def test_incremental_load(project, page):
+    project.allow_audits()
     page.play("incremental_load")
     config = (project.root / "models/orders.sql").read_text().partition("select")[0]
     project.model("joined", config + page.take("The window"))

@@ -89,7 +89,7 @@ def test_incremental_load_matches_its_model(project, draw):
     play(project, cases)
 
 
-def test_a_table_equals_its_rebuild_however_late_its_rows_are(project, draw):
+def test_a_table_equals_its_rebuild_after_late_rows_and_changed_code(project, draw):
     cases = [
         history.case(f"{kind}_{number}")
         for kind in drift_histories.CONFIGS

@@ -78,12 +78,12 @@
 
 
 {% macro has_quarantined_rows(facts) %}
-    {% if '__quarantine' not in facts.sides %}
+    {% set quarantine = dbt_ingest.inherited_sides(facts).get('__quarantine') %}
+    {% if not quarantine %}
         {% do return(false) %}
     {% elif facts.prior.quarantine_empty and not facts.adopting %}
         {% do return(false) %}
     {% endif %}
-    {% set quarantine = facts.sides['__quarantine'] %}
     {% if quarantine.get('has_rows') is not none %}
         {% do return(quarantine.has_rows) %}
     {% endif %}
@@ -110,4 +110,13 @@
     {% endif %}
     {% set table_identity, net_inserts = reading %}
     {% do return({'count': count, 'counter': [table_identity, net_inserts - count]}) %}
+{% endmacro %}
+
+
+{# The tables that hold the model's quarantined rows and its files: its own, or in a rehearsal its origin's. #}
+{% macro inherited_sides(facts) %}
+    {% if facts.origin and facts.prior.identity is defined %}
+        {% do return(facts.trusted_sides) %}
+    {% endif %}
+    {% do return(facts.sides) %}
 {% endmacro %}

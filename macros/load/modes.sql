@@ -42,6 +42,7 @@
         'adopt': {},
         'refresh': {'rebuilds': true, 'resets': true, 'rereads': true},
         'rewind': {'reads': 'rewound', 'resets': true, 'rereads': true},
+        'restate': {'rereads': true},
         'backfill': {'reads': 'range', 'live': false, 'rereads': true},
         'replay': {'reads': 'quarantine', 'live': false},
         'full': {'rebuilds': true}

@@ -5,6 +5,7 @@
         {% set facts = dbt_ingest.renamed_facts(spec, facts) %}
     {% endif %}
     {% set mode = dbt_ingest.load_mode(dbt_ingest.choose_mode(spec, facts)) %}
+    {% set new_logic = dbt_ingest.has_new_logic(spec, facts) %}
     {% set plan = dbt_ingest.new_plan({
         'spec': spec,
         'facts': facts,
@@ -12,7 +13,8 @@
         'id': facts.cursor.load_id + 1,
         'mode': mode,
         'rebuild': mode.rebuilds or not facts.stored.columns,
-        'same_code': facts.prior.get('code_version') == spec.code_version
+        'same_code': facts.prior.get('code_version') == spec.code_version and not new_logic,
+        'new_logic': new_logic
     }) %}
 
     {% set goes_on = dbt_ingest.goes_on_from_last_load(plan) %}
@@ -23,6 +25,7 @@
     {% endif %}
     {% set plan = dict(plan, routine=goes_on and not plan.schema, **dbt_ingest.batch_roles(plan)) %}
     {% set plan = dict(plan, window=dbt_ingest.plan_window(plan), state=dbt_ingest.with_feed_ids(plan)) %}
+    {% set plan = dbt_ingest.with_code_state(plan) %}
 
     {% if facts.erasures %}
         {% set plan = dbt_ingest.plan_past_erasures(plan) %}
@@ -30,7 +33,7 @@
     {% if spec.settings.retain and not facts.columnless %}
         {% set plan = dbt_ingest.with_expiry(plan) %}
     {% endif %}
-    {% do return(plan) %}
+    {% do return(dbt_ingest.with_revision(plan)) %}
 {% endmacro %}
 
 
@@ -39,7 +42,9 @@
     {% set prior = plan.facts.prior %}
     {% if plan.mode.reads != 'window' or not plan.same_code or plan.facts.renaming %}
         {% do return(false) %}
-    {% elif prior.upgraded or prior.late_since or 'absences' not in prior %}
+    {% elif plan.spec.restate or plan.facts.origin %}
+        {% do return(false) %}
+    {% elif prior.upgraded or prior.late_since or prior.unfilled or 'absences' not in prior %}
         {% do return(false) %}
     {% elif prior.get('identity') != plan.roles.identity or prior.get('layout') != plan.spec.layout %}
         {% do return(false) %}

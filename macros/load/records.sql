@@ -59,6 +59,10 @@
 {% macro started_record(plan, amend=none) %}
     {% set last = plan.facts.cursor.state %}
     {% set state = dbt_ingest.without_caches(plan.facts.prior) %}
+    {% if plan.facts.origin %}
+        {# The origin's state holds only with its side tables, which are not copied yet. #}
+        {% set state = dbt_ingest.only_keys(state, ['renaming', 'renamed', 'past_renames']) %}
+    {% endif %}
     {% do state.update({'tables': last.get('tables', [])}) %}
     {% do state.setdefault('materialization', plan.spec.materialization) %}
     {% if last.versions %}
@@ -73,6 +77,7 @@
     {% if not plan.facts.stored.columns %}
         {% do state.update({'provisional': plan.state.provisional is true or last.provisional is true}) %}
     {% endif %}
+    {% do state.update(dbt_ingest.unrevised_state(plan)) %}
     {% if amend %}
         {% set state = amend(plan, state) %}
     {% endif %}

@@ -8,13 +8,18 @@
     {% if given.get('ingest_replay') %}
         {% do requests.update({'replay': dbt_ingest.names_this_model('ingest_replay', given.ingest_replay)}) %}
     {% endif %}
+    {% if given.get('ingest_restate') %}
+        {% do requests.update({'restate': dbt_ingest.names_this_model('ingest_restate', given.ingest_restate)}) %}
+    {% endif %}
     {% if given.get('ingest_backfill') is not none %}
         {% do requests.update({'backfill': dbt_ingest.requested_backfill(given.ingest_backfill)}) %}
     {% endif %}
 
-    {% if [requests.refresh, requests.get('replay'), requests.get('backfill')] | select | list | length > 1 %}
+    {% set modes = dbt_ingest.only_keys(requests, ['refresh', 'replay', 'restate', 'backfill']) %}
+    {% if modes.values() | select | list | length > 1 %}
         {% set message -%}
-            a full refresh, ingest_backfill and ingest_replay cannot be combined. Run them one after another.
+            a full refresh, ingest_backfill, ingest_restate and ingest_replay cannot be combined.
+            Run them one after another.
         {%- endset %}
         {% do dbt_ingest.fail(dbt_ingest.dataset_name(model), 'bad_request', message) %}
     {% endif %}
@@ -111,7 +116,7 @@
 
 {# on-run-start. A misspelt name would otherwise turn a backfill or a replay into an ordinary run. #}
 {% macro check_requested_names(selected) %}
-    {% for variable in ['ingest_force', 'ingest_replay', 'ingest_backfill'] %}
+    {% for variable in ['ingest_force', 'ingest_replay', 'ingest_restate', 'ingest_backfill'] %}
         {% set request = dbt_ingest.command_line_var(variable) %}
         {% if request is none and var(variable, none) %}
             {% do dbt_ingest.warn('dbt_ingest', variable ~ ' is ignored in dbt_project.yml. Pass it with --vars.') %}

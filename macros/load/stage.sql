@@ -37,6 +37,13 @@
     {% if plan.watermark %}
         {% do state.update({'audit': dbt_ingest.audit_state(plan, batch, audit)}) %}
     {% endif %}
+    {% if batch.spared and batch.read %}
+        {% set batch = dbt_ingest.without_spared_rows(plan, batch) %}
+    {% endif %}
+    {% if audit and plan.state.kept %}
+        {% set audit = dbt_ingest.audit_beyond_kept_rows(plan, audit) %}
+        {% do state.update({'kept': audit.kept}) %}
+    {% endif %}
     {% if audit and audit.found %}
         {% set batch = dbt_ingest.with_missed_rows(plan, batch, audit) %}
     {% endif %}
@@ -62,7 +69,12 @@
         {% endif %}
         {% do return(dbt_ingest.classified_sql(plan, rows, quarantine.stored)) %}
     {% endif %}
+    {% do dbt_ingest.assert_source_fits(plan, window) %}
+    {% do return(dbt_ingest.source_rows_sql(plan, window)) %}
+{% endmacro %}
 
+
+{% macro assert_source_fits(plan, window) %}
     {% if plan.spec.contract %}
         {% set rows -%}
             select * from {{ dbt_ingest.bracketed(dbt_ingest.source_sql(plan, window)) }} as model_rows
@@ -72,7 +84,6 @@
         {%- endset %}
         {% do dbt_ingest.assert_values_fit(plan, rows) %}
     {% endif %}
-    {% do return(dbt_ingest.source_rows_sql(plan, window)) %}
 {% endmacro %}
 
 

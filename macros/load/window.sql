@@ -1,5 +1,5 @@
 {#
-    The window: the range of the watermark that a load reads. It is empty for a model without a watermark.
+    The window: the range of the watermark that a load reads. Without a watermark it has at most a point.
 
     column       the watermark column
     start        SQL for its lower edge, or none to read all
@@ -10,7 +10,11 @@
     point        SQL for the point of a rewind
 #}
 {% macro plan_window(plan) %}
-    {% if not (plan.watermark or plan.spec.backfill) %}
+    {% if plan.mode.reads == 'rewound' and not plan.watermark %}
+        {# Extracts without a watermark are rewound by their own value. #}
+        {% set point = dbt_ingest.bound_sql(plan.spec, plan.version[0], 'to', plan.facts.prior.rewind) %}
+        {% do return({'point': point}) %}
+    {% elif not (plan.watermark or plan.spec.backfill) %}
         {% do return({}) %}
     {% endif %}
     {% do dbt_ingest.check_watermark(plan.spec, plan.watermark) %}

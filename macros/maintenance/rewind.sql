@@ -8,7 +8,8 @@
         {% do dbt_ingest.fail(spec.name, 'bad_argument', message) %}
     {% endif %}
     {% set cursor = dbt_ingest.open_ledger(spec.name, spec.target) %}
-    {% set watermark = cursor.state.get('identity', {}).get('watermark') %}
+    {% set identity = cursor.state.get('identity', {}) %}
+    {% set watermark = identity.get('watermark') or identity.get('snapshot_by') %}
     {% if not watermark or not dbt_ingest.find_relation(spec.target) %}
         {% set message = 'it has no stored watermark to rewind. Its next run reads the whole source anyway.' %}
         {% do dbt_ingest.fail(spec.name, 'nothing_to_rewind', message) %}

@@ -48,19 +48,20 @@
 {% endmacro %}
 
 
-{# A clone's rows are adopted, with the tombstones, events and erasures of its origin. #}
+{# A clone goes on from its origin's state, side tables and erasures. If that state does not fit it, it is adopted. #}
 {% macro cloned_facts(spec, facts, origin) %}
     {% do facts.sides.update(dbt_ingest.inherited_erasures(spec, origin, facts.sides)) %}
     {% set stored = facts.stored %}
     {% if facts.existing.is_view %}
         {% set stored = dbt_ingest.stored_view(facts.existing) %}
     {% endif %}
+    {% set prior = dbt_ingest.inherited_state(spec, origin, stored.count) %}
     {% do return({
         'stored': stored,
         'origin': origin,
-        'adopting': true,
-        'foreign': true,
-        'prior': {},
+        'adopting': not prior,
+        'foreign': not prior,
+        'prior': prior,
         'trusted_sides': dbt_ingest.origin_sides(spec, origin)
     }) %}
 {% endmacro %}

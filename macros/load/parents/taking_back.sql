@@ -32,11 +32,10 @@
         where not {{ dbt_ingest.has_match_sql(columns, '__target', events) }}
         {%- endfor %}
     {%- endset %}
-    {% set gone = dbt_ingest.create_scratch(plan.spec, 'taken_back', sql) %}
-    {% if not dbt_ingest.has_rows(gone) %}
+    {% if not dbt_ingest.count_selected(sql) %}
         {% do return((batch, tombstones)) %}
     {% endif %}
-    {% do return((batch, dbt_ingest.without_tombstones(tombstones, gone))) %}
+    {% do return((batch, dbt_ingest.without_tombstones(plan, tombstones, sql))) %}
 {% endmacro %}
 
 

@@ -62,6 +62,7 @@
 
 {% macro counted_rows(plan) %}
     {% do return({
+        'spared': dbt_ingest.is_spared_sql(plan, '__source') or 'false',
         'undated': 'not ' ~ dbt_ingest.dated_sql(plan, '__source'),
         'future': dbt_ingest.far_future_sql(plan, '__source')
     }) %}

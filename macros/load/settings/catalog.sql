@@ -37,6 +37,7 @@
 
         'renamed_columns': {'kind': 'renames', 'default': {}, 'for': merged + ['file_load'] + published},
         'retain': {'kind': 'retention', 'default': none, 'for': merged + ['file_load']},
+        'on_logic_change': {'kind': ['fail', 'restate', 'keep'], 'default': 'fail', 'for': merged + ['file_load']},
         'follows': {'kind': 'mapping', 'default': {}, 'for': ['derived_load']},
         'verify_follows': {'kind': 'flag', 'default': false, 'for': ['derived_load']},
 

@@ -17,7 +17,7 @@
     Counts of rows:
 
     read              all but `skipped`
-    skipped           those on an unchanged boundary
+    skipped           those on an unchanged boundary, and those that older code has stored
     rejected          those that go to the quarantine
     broken            those that fail an `expect` rule
     repeats           not 0 if a key may come more than once
@@ -27,6 +27,7 @@
     key_changes       the events that have a previous key
     undated           the rows whose watermark is NULL or far in the future
     future            the latter alone
+    spared            without a key, those that older code may have stored with other values
     missed            those that an audit found behind the window
     behind            all of a small source's rows there
 
@@ -41,7 +42,7 @@
     Of single strategies and modes. A condition is on a stored row, `__target`:
 
     scope             the condition on which a row that the batch lacks is gone
-    void              the condition on which a rewind takes a row back
+    void              the condition on which a rewind or a revision takes a row back
     returning         in a rewind, the keys that go back to an earlier version
     untruncated       a rewind takes back a truncate
     irregular_keys    the keys that an adopted table repeats or holds a delete event of
@@ -79,6 +80,7 @@
         'key_changes': 0,
         'undated': 0,
         'future': 0,
+        'spared': 0,
         'missed': 0,
         'behind': 0,
 

@@ -9,6 +9,8 @@
     window            the range of the watermark that it reads, as in `plan_window`
     rebuild           the table is built anew
     same_code         the last load ran the same code
+    new_logic         other code gave the stored rows, as in `has_new_logic`
+    revision          why and how it reads all of its source again, as in `new_revision`; empty if it does not
     routine           it only goes on from such a load, with nothing to set up
     state             what it adds to the next state
     expiry            what `retain` removes, as in `with_expiry`; empty without that setting
@@ -65,6 +67,8 @@
         'window': {},
         'rebuild': false,
         'same_code': false,
+        'new_logic': false,
+        'revision': {},
         'routine': false,
         'state': {},
         'expiry': {},

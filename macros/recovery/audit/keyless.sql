@@ -35,7 +35,7 @@
 
 
 {# Of the `outnumbering` rows, those that are not stored, not even with other values. Returns a FROM item. #}
-{% macro surplus_rows(plan, outnumbering) %}
+{% macro surplus_rows(plan, outnumbering, name='surplus') %}
     {% set columns = plan.batch_columns + dbt_ingest.classifying_columns() %}
     {% set source_sql -%}
         select * from {{ outnumbering }} as __source
@@ -49,9 +49,9 @@
     {% set sql = dbt_ingest.unmatched_rows_sql(
         dbt_ingest.columns_sql(columns), plan.compared, source_sql, target_sql, plan.absences, narrower
     ) %}
-    {% set unmatched = dbt_ingest.create_scratch(plan.spec, 'surplus', sql) %}
+    {% set unmatched = dbt_ingest.create_scratch(plan.spec, name, sql) %}
 
-    {% set steady = dbt_ingest.steady_columns(plan, unmatched) %}
+    {% set steady = dbt_ingest.steady_columns(unmatched, plan.arrival, plan.compared) %}
     {% set alike = dbt_ingest.terms(steady, none, 'exact') | join(', ') %}
     {% set counted -%}
         (
@@ -85,38 +85,6 @@
 {%- endmacro %}
 
 
-{# The compared columns in which each unmatched stored row agrees with some unmatched row of its watermark. #}
-{% macro steady_columns(plan, unmatched) %}
-    {% set stored -%}
-        (select * from {{ unmatched }} as __unmatched where __ingest_new = 0)
-    {%- endset %}
-    {% set arrived -%}
-        (select * from {{ unmatched }} as __unmatched where __ingest_new = 1)
-    {%- endset %}
-    {% if not dbt_ingest.has_rows(stored ~ ' as __target') %}
-        {% do return(plan.arrival) %}
-    {% endif %}
-
-    {% set others = dbt_ingest.other_columns(plan.compared, plan.arrival) %}
-    {% set tallies = [] %}
-    {% for column in others %}
-        {% set changed -%}
-            {{ stored }} as __target
-            where not exists (
-                select 1 from {{ arrived }} as __source
-                where {{ dbt_ingest.match_sql(plan.arrival + [column], '__source', '__target', 'exact') }}
-            )
-        {%- endset %}
-        {% do tallies.append(dbt_ingest.new_tally(changed, {'changed': 'true'})) %}
-    {% endfor %}
-    {% set steady = plan.arrival | list %}
-    {% for column, found in zip(others, dbt_ingest.fetch_tallies(tallies)) if not found.changed %}
-        {% do steady.append(column) %}
-    {% endfor %}
-    {% do return(steady) %}
-{% endmacro %}
-
-
 {% macro refuse_unclear_surplus(plan, counted, steady) %}
     {% set unclear -%}
         (
@@ -124,14 +92,18 @@
             where __ingest_in_target > 0 and __ingest_in_source > __ingest_in_target
         )
     {%- endset %}
-    {% set oldest = dbt_ingest.oldest_watermark(plan, unclear) %}
-    {% if oldest is not none %}
+    {% if dbt_ingest.has_rows(unclear ~ ' as __unclear') %}
+        {% set oldest = dbt_ingest.oldest_watermark(plan, unclear) %}
         {% set changing = dbt_ingest.other_columns(plan.compared, steady) %}
         {% set message -%}
             the source has late rows at a watermark where stored rows differ from it too, in
             {{ dbt_ingest.column_names(changing) }}. Without a key it is unclear which rows are new.
             Nothing was changed. Set unique_key, or list the columns that change between runs in ignore_changes.
+            {%- if plan.state.kept or plan.new_logic %}
+            If new code has changed them, run with --vars '{ingest_restate: [{{ plan.spec.name }}]}'.
+            {%- else %}
             If the source has only lost those stored rows, backfill that watermark.
+            {%- endif %}
         {%- endset %}
         {% do dbt_ingest.fail(plan.spec.name, 'unclear_late_rows', message, {plan.watermark.name: oldest}) %}
     {% endif %}

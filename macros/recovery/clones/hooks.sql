@@ -16,14 +16,15 @@
     {% endif %}
 
     {% do dbt_ingest.copy_origin_sides(spec, origin) %}
-    {% if cursor.state %}
+    {% set state = dbt_ingest.inherited_state(spec, origin, dbt_ingest.count_rows(origin)) %}
+    {% if cursor.state or state %}
         {% set entry = {
             'mode': 'adopt',
             'status': 'requested',
             'finished_at': dbt_ingest.utc_now(),
             'message': 'A clone has taken the place of its table.'
         } %}
-        {% do dbt_ingest.append_entry(cursor, entry, {}) %}
+        {% do dbt_ingest.append_entry(cursor, entry, state) %}
     {% endif %}
     {% do dbt_ingest.replace_view_by_table(spec.name, spec.target, 'select * from ' ~ dbt_ingest.all_rows(origin)) %}
     {% do return(origin) %}
@@ -31,7 +32,7 @@
 
 
 {% macro copy_origin_sides(spec, origin) %}
-    {% set suffixes = ['__tombstones', '__events'] %}
+    {% set suffixes = dbt_ingest.inherited_suffixes() %}
     {% set own = dbt_ingest.survey(dbt_ingest.own_relations(spec.target, suffixes), none).tables %}
     {% set originals = dbt_ingest.origin_sides(spec, origin) %}
     {% do dbt_ingest.inherited_erasures(spec, origin, own) %}

@@ -1,6 +1,6 @@
 {#
     `dbt clone` gives a model the rows that it has in another schema, its origin: as a view, or on some engines as a
-    table. It copies no side table, so a load takes the origin's tombstones, events and erasures from there.
+    table. It copies no side table, so a load takes those and the state from there.
 #}
 
 {# The origin of the model's relation, or none if that is no clone. #}
@@ -97,9 +97,29 @@
 {% endmacro %}
 
 
-{# The origin's tombstones and events, if they were kept for this kind of load. #}
+{#
+    The origin's state as that of a clone of `count` rows, so that its load does what the origin's next one will.
+    Empty if the origin has moved on since it was cloned, or was left unfinished.
+#}
+{% macro inherited_state(spec, origin, count) %}
+    {% set state = dbt_ingest.open_ledger(spec.name, origin, lock=false).state %}
+    {% if not spec.logic or state.materialization != spec.materialization %}
+        {% do return({}) %}
+    {% elif 'identity' not in state or state.get('row_count') != count %}
+        {% do return({}) %}
+    {% endif %}
+    {% do return(dbt_ingest.without_keys(state, ['change_feed', 'counter', 'layout'])) %}
+{% endmacro %}
+
+
+{% macro inherited_suffixes() %}
+    {% do return(['__tombstones', '__events', '__quarantine', '__files']) %}
+{% endmacro %}
+
+
+{# The origin's side tables, if they were kept for this kind of load. #}
 {% macro origin_sides(spec, origin) %}
-    {% set found = dbt_ingest.survey(dbt_ingest.own_relations(origin, ['__tombstones', '__events']), none) %}
+    {% set found = dbt_ingest.survey(dbt_ingest.own_relations(origin, dbt_ingest.inherited_suffixes()), none) %}
     {% set state = dbt_ingest.ledger_cursor(spec.name, origin, found.newest).state %}
     {% if state.materialization != spec.materialization %}
         {% do return({}) %}

@@ -24,7 +24,6 @@
 {% endmacro %}
 
 
-{# They are deleted after the table is written, as a retry finds its keys by them. #}
 {% macro without_withdrawn_tombstones(plan, batch, tombstones, recent) %}
     {% set sql -%}
         select * from {{ recent }} as __target
@@ -36,11 +35,13 @@
         select * from {{ recent }} as __target where _ingest_marker = 'truncate'
         {%- endif %}
     {%- endset %}
-    {% do return(dbt_ingest.without_tombstones(tombstones, dbt_ingest.create_scratch(plan.spec, 'withdrawn', sql))) %}
+    {% do return(dbt_ingest.without_tombstones(plan, tombstones, sql)) %}
 {% endmacro %}
 
 
-{% macro without_tombstones(tombstones, withdrawn) %}
+{# Those that `sql` selects are deleted after the table is written, as a retry finds its keys by them. #}
+{% macro without_tombstones(plan, tombstones, sql) %}
+    {% set withdrawn = dbt_ingest.create_scratch(plan.spec, 'withdrawn', sql) %}
     {% set remaining -%}
         (
             select * from {{ tombstones.rows }} as __target

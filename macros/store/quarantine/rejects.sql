@@ -16,7 +16,7 @@
     }) %}
     {# A model that had a column of that name before the quarantine did keeps it. #}
     {% set notes = notes + dbt_ingest.other_columns(dbt_ingest.own_columns({'_ingest_cause': 'text'}), data) %}
-    {% set trusted = {} if plan.facts.cursor.state.provisional else plan.facts.sides %}
+    {% set trusted = {} if plan.facts.cursor.state.provisional else dbt_ingest.inherited_sides(plan.facts) %}
     {% set side = dbt_ingest.side_table(plan, '__quarantine', data + notes, trusted) %}
 
     {% set stored = side.columns %}
@@ -50,6 +50,11 @@
     {% endif %}
     {% if quarantine.filled and versions and plan.facts.prior.late_since %}
         {% do rejects.release.append(dbt_ingest.superseded_rejects_write(plan, quarantine, versions)) %}
+    {% endif %}
+    {% if quarantine.filled and plan.revision.purpose in ('compare', 'restate') %}
+        {# A row that the source still has is judged as the new code gives it. #}
+        {% set is_read = dbt_ingest.has_match_sql(plan.key + plan.version, '__target', batch.relation) %}
+        {% do rejects.release.append(dbt_ingest.vanished_rejects_write(batch, quarantine, is_read)) %}
     {% endif %}
     {% if quarantine.filled and batch.scope and batch.touched %}
         {# Once its rows are written, a partition is no longer touched, so a retry would not do this. #}

@@ -43,7 +43,8 @@
             end as __ingest_rejected,
             {%- if plan.window.point %}
             case when __ingest_rows = 0 and __ingest_passed = 0
-                and {{ dbt_ingest.terms(plan.arrival)[0] }} >= {{ plan.window.point }} then 1 else 0 end
+                and {{ dbt_ingest.terms(plan.arrival or plan.version)[0] }} >= {{ plan.window.point }}
+                then 1 else 0 end
             {%- elif dbt_ingest.takes_back(plan) %}
             case when __ingest_rows = 0 and __ingest_passed = 0
                 and {{ term }} > min(case when __ingest_rows > 0 then {{ term }} end) over () then 1 else 0 end

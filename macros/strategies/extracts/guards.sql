@@ -65,7 +65,7 @@
         {% if extract.leaps and not extract.known %}
             {% do dbt_ingest.guard_leap(plan, extract) %}
         {% endif %}
-        {% if extract.known and lacks_keys and not dbt_ingest.takes_back(plan) %}
+        {% if extract.known and lacks_keys and not (dbt_ingest.takes_back(plan) or plan.revision.left_out) %}
             {% do dbt_ingest.guard_repeated_extract(plan, extract, counts[extract.place]) %}
         {% endif %}
         {# What an extract lacks of an earlier one in this batch is no difference from the log. #}

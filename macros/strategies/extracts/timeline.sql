@@ -11,7 +11,11 @@
         where _ingest_kind <> {{ kinds.withdrawn }}
     {%- endset -%}
     with __changed as (
-        select * from {{ differences }} where _ingest_kind <> {{ kinds.absent }} or __ingest_whole = 1
+        select * from {{ differences }} as __target
+        where _ingest_kind <> {{ kinds.absent }} or __ingest_whole = 1
+            {%- if plan.revision.left_out %}
+            or {{ dbt_ingest.is_void_sql(plan, dbt_ingest.event_kinds().insert) }}
+            {%- endif %}
     ),
 
     __target as (

@@ -29,6 +29,13 @@
             {%- if batch.void %}
             and not ({{ batch.void }} and {{ dbt_ingest.arrived_event_sql(plan) }})
             {%- endif %}
+            {%- if plan.revision.void %}
+            and not exists (
+                select 1 from {{ plan.revision.void }} as __void
+                where __void.__ingest_kind = __target._ingest_kind
+                    and {{ dbt_ingest.match_sql(log.versioned_key, '__void', '__target') }}
+            )
+            {%- endif %}
             {#- Under new code, a rejected event is the stored one as it now reads. #}
             {%- if dbt_ingest.reads_anew(plan) and not plan.same_code %}
             and not exists (

@@ -75,7 +75,7 @@
     {% elif dbt_ingest.takes_back(plan) or dbt_ingest.folds_for_expiry(plan.expiry) %}
         {% do return(true) %}
     {% endif %}
-    {% do return(plan.rebuild or plan.facts.adopting or log.anew or plan.mode.resets) %}
+    {% do return(plan.rebuild or plan.facts.adopting or log.anew or plan.mode.resets or plan.revision) %}
 {% endmacro %}
 
 

@@ -135,6 +135,8 @@
 {% macro restates_sql(plan) -%}
     {% if plan.routine -%}
         false
+    {%- elif plan.revision -%}
+        true
     {%- elif plan.facts.adopting or (dbt_ingest.reads_anew(plan) and not (plan.same_code and plan.watermark)) -%}
         true
     {%- elif plan.mode.rereads or plan.facts.prior.table_lost -%}

@@ -21,10 +21,30 @@
         'removes': batch.scope,
         'stays': batch.relation
     }) %}
+    {% if plan.revision.void %}
+        {% do rules.update(dbt_ingest.void_row_rules(plan, batch)) %}
+    {% endif %}
     {% if batch.future or 'outdated' in tombstones.markers %}
         {% do rules.update(dbt_ingest.outdated_rules(plan, batch, tombstones)) %}
     {% endif %}
     {% do return(rules) %}
+{% endmacro %}
+
+
+{# A row that new code no longer gives as it is stored goes, unless an accepted one takes its place. #}
+{% macro void_row_rules(plan, batch) %}
+    {% set removes -%}
+        ({{ batch.scope or 'false' }} or {{ batch.void }})
+    {%- endset %}
+    {% set stays -%}
+        (
+            select * from {{ batch.accepted }} as __source
+            union all
+            select * from {{ batch.relation }} as __source
+            where not {{ dbt_ingest.has_match_sql(plan.key, '__source', plan.revision.void) }}
+        )
+    {%- endset %}
+    {% do return({'removes': removes, 'stays': stays}) %}
 {% endmacro %}
 
 

@@ -28,6 +28,9 @@
     {% if plan.mode.reads == 'rewound' %}
         {% set batch, tombstones = dbt_ingest.rewind_keyed(plan, batch, tombstones) %}
     {% endif %}
+    {% if plan.revision.void and not dbt_ingest.takes_back(plan) %}
+        {% set batch, tombstones = dbt_ingest.without_void_versions(plan, batch, tombstones) %}
+    {% endif %}
     {% if dbt_ingest.takes_back(plan) %}
         {% set batch, tombstones = dbt_ingest.take_back_keyed(plan, batch, tombstones) %}
     {% elif plan.spec.settings.detect_deletes and plan.mode.live %}

@@ -39,6 +39,8 @@
         {#- An adopted table may only now gain the watermark column, and replayed rows come from any time. #}
         {%- if not plan.facts.adopting and plan.mode.reads != 'quarantine' %}
         where {{ dbt_ingest.window_sql(batch.window, '__target') }}
+            {#- `without_spared_rows` has matched those already. #}
+            {%- if batch.spared %} and not {{ dbt_ingest.is_spared_sql(plan, '__target') }}{% endif %}
         {%- endif %}
     {%- endset %}
     {% set narrower = plan.state.narrower or [] %}

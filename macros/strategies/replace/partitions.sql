@@ -9,6 +9,7 @@
         {{ batch.accepted }} as new_rows
         {%- else %}
         ({{ dbt_ingest.unmatched_batch_sql(plan, batch) }}) as new_rows where __ingest_new = 1
+        {%- if plan.revision %} and {{ dbt_ingest.window_sql(plan.revision.window, 'new_rows') }}{% endif %}
         {%- endif %}
     {%- endset %}
     {% set sql = dbt_ingest.distinct_keys_sql(partition, new_rows) %}

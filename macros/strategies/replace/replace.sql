@@ -16,7 +16,11 @@
     {% if dbt_ingest.mends_overlap(plan) %}
         {% do changes.state.update({'overlapped': not plan.mode.live}) %}
     {% endif %}
-    {% do return(dict(changes, table=dbt_ingest.table_writes(plan, changes))) %}
+    {% set changes = dict(changes, table=dbt_ingest.table_writes(plan, changes)) %}
+    {% if plan.revision and not batch.touched %}
+        {% do return(dbt_ingest.with_updates_counted(plan, changes)) %}
+    {% endif %}
+    {% do return(changes) %}
 {% endmacro %}
 
 
@@ -25,6 +29,8 @@
     {% set rows_have_more = plan.absent or traits.managed or traits.cascades or traits.referrer %}
     {% if dbt_ingest.takes_back(plan) and not plan.rebuild %}
         {% do return(dbt_ingest.mirrored_changes(plan, batch)) %}
+    {% elif plan.revision %}
+        {% do return(dbt_ingest.revised_row_changes(plan, batch)) %}
     {% elif dbt_ingest.mends_overlap(plan) %}
         {# Two loads may both have added a row. It keeps as many copies as the source has. #}
         {% set scope -%}

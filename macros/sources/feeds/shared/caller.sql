@@ -39,6 +39,8 @@
 {% macro caller_resumes(state) %}
     {% if state.get('watermark') is none or state.get('rewind') is not none or state.get('provisional') %}
         {% do return(false) %}
+    {% elif dbt_ingest.revises_from(state) %}
+        {% do return(false) %}
     {% endif %}
     {% set requests = dbt_ingest.read_requests() %}
     {% do return(not requests.refresh and not requests.get('backfill')) %}

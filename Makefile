@@ -31,13 +31,13 @@ test: $(DEV)/.dev test-project
 test-slow: $(DEV)/.dev
 	$(DEV)/bin/pytest --part rest $(if $(filter quick,$(PART)),-m 'not weekly') $(ARGS)
 
-# The DuckDB suite on DuckDB 1.5. The tutorial needs the command, which that environment lacks.
+# The DuckDB suite on DuckDB 1.5, in the environment that also has the command and its extras.
 .PHONY: test-duckdb-1.5
 DUCKDB_1_5_QUICK = integration_tests/cases integration_tests/loads/test_renames.py integration_tests/erasure/test_edges.py \
-	-k 'losses- or reports- or renames- or columns- or schema_change- or failed_commit or erased_by_the_load'
-test-duckdb-1.5: $(ENGINES)/.engines
-	$(ENGINES)/bin/pytest --ignore integration_tests/manual/test_tutorial.py \
-		$(if $(filter quick,$(PART)),$(DUCKDB_1_5_QUICK)) $(ARGS)
+	integration_tests/files/test_file_samples.py \
+	-k 'losses- or reports- or renames- or columns- or schema_change- or failed_commit or erased_by_the_load or each_sample'
+test-duckdb-1.5: $(QUEUES)/.queues
+	$(QUEUES)/bin/python -m pytest $(if $(filter quick,$(PART)),$(DUCKDB_1_5_QUICK)) $(ARGS)
 
 test-warehouse: $(DEV)/.dev
 	$(DEV)/bin/pytest --target warehouse $(if $(PART),--part $(PART),integration_tests/cases) $(ARGS)
@@ -174,19 +174,29 @@ $(SPARK_JARS)/.copied: requirements/spark-jars.xml
 		-DincludeGroupIds=io.delta,io.unitycatalog -DoutputDirectory=$(abspath $(@D))
 	touch $@
 
-# Queues and schedulers.
-.PHONY: test-queues test-schedulers bench-landing
+# Queues, capture and schedulers.
+.PHONY: test-queues test-capture test-schedulers bench-landing bench-capture
 
 test-queues: $(QUEUES)/.queues $(KAFKA_JARS)/.copied
 	@.ci/require postgresql initdb '/usr/lib/postgresql/*/bin/initdb'
 	$(QUEUES)/bin/python -m pytest integration_tests/queues $(ARGS) \
 		$(if $(filter quick,$(PART)),--ignore integration_tests/queues/test_all_the_way.py)
 
+# On the first PostgreSQL in the PATH, or else Debian's.
+test-capture: $(QUEUES)/.queues
+	@.ci/require postgresql initdb '/usr/lib/postgresql/*/bin/initdb'
+	$(QUEUES)/bin/python -m pytest integration_tests/capture $(if $(filter quick,$(PART)),-m 'not weekly') $(ARGS)
+
 test-schedulers: $(DEV)/.dev .venv-airflow/.alone .venv-dagster/.alone
 	$(DEV)/bin/pytest integration_tests/schedulers $(ARGS)
 
 bench-landing: $(QUEUES)/.queues $(KAFKA_JARS)/.copied
 	PYTHONPATH=integration_tests $(QUEUES)/bin/python -m benchmarks.landing $(ARGS)
+
+bench-capture: $(QUEUES)/.queues $(ENGINES)/.debezium install-dbt2
+	@.ci/require postgresql initdb '/usr/lib/postgresql/*/bin/initdb'
+	@.ci/require default-jre-headless java
+	PYTHONPATH=integration_tests $(QUEUES)/bin/python -m benchmarks.capture $(ARGS)
 
 $(QUEUES)/.queues: requirements/queues.txt | $(ENGINES)/.engines
 	$(PYTHON) -m venv $(@D) && $(PIP_INSTALL)

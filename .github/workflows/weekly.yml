@@ -33,6 +33,7 @@ jobs:
           - test-scaffold-postgres
           - test-mysql
           - test-queues
+          - test-capture
           - test-schedulers
     steps:
       - uses: actions/checkout@v4

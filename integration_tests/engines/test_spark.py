@@ -81,7 +81,8 @@ def test_an_ordinary_load_keeps_to_its_budget_of_statements(project):
     project.model("m", "select * from {src}", **trio.config("cdc"))
     project.run("run", "--select", "m")
     project.append("src", [(1, "a2", 5, "U"), (2, None, 6, "D"), (4, "d", 7, "I")])
-    for message, budget in [("CDC +1 ~1 -1", 13), ("CDC +0 ~0 -0", 7)]:
+    # One of these is the last look for a rival.
+    for message, budget in [("CDC +1 ~1 -1", 14), ("CDC +0 ~0 -0", 7)]:
         load = project.run("run", "--select", "m")["m"]
         assert load.message == message
         assert len(load.statements) <= budget, load.statements

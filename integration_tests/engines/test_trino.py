@@ -129,7 +129,8 @@ def test_a_load_keeps_its_budget_and_opens_no_file_beyond_its_keys(project):
     hidden = far.rename(far.with_suffix(".hidden"))
 
     project.append("src", [(1, "a2", 5, "U"), (2, None, 6, "D"), (4, "d", 7, "I")])
-    for result, budget in [("+1 ~1 -1", 12), ("+0 ~0 -0", 7)]:
+    # One of these is the last look for a rival.
+    for result, budget in [("+1 ~1 -1", 13), ("+0 ~0 -0", 7)]:
         node = project.run("run", "-s", "cdc")["cdc"]
         assert node.message.endswith(result)
         assert len(node.statements) <= budget, node.statements

@@ -7,10 +7,11 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from uuid import UUID
 
-import fastavro
 import pytest
 
 from harness.workbooks import workbook
+
+fastavro = pytest.importorskip("fastavro", reason="the extra `files` is not installed")
 
 pytestmark = [
     pytest.mark.only("duckdb", "ducklake", reason="the plugin is dbt-duckdb's"),

@@ -4,6 +4,8 @@ import itertools
 import os
 from pathlib import Path
 
+import pytest
+
 from harness.project import Project
 
 
@@ -22,6 +24,7 @@ class Landing:
         self.project.model(name, sql, materialized="file_load", **(config or {}))
 
     def use_plugin(self) -> None:
+        pytest.importorskip("python_calamine", reason="the extra `files` is not installed")
         self.project.set_profile(extra={"plugins": [{"module": "dbt_ingest.plugin"}]})
 
     def put(self, path: str, content: str | bytes, time: int | None = None) -> Path:

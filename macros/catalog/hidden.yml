@@ -3,9 +3,9 @@ macros:
   - {name: absence, config: &hidden {docs: {show: false}}}
   - {name: absences_after, config: *hidden}
   - {name: absent_logged_columns, config: *hidden}
+  - {name: absent_versions_sql, config: *hidden}
   - {name: accepted_sql, config: *hidden}
   - {name: add_finding, config: *hidden}
-  - {name: add_partition_fields, config: *hidden}
   - {name: adopt_keyed, config: *hidden}
   - {name: adopts_erased_rows, config: *hidden}
   - {name: advice_on_dbt_setting, config: *hidden}
@@ -17,6 +17,7 @@ macros:
   - {name: agreement_text, config: *hidden}
   - {name: aligned_sql, config: *hidden}
   - {name: all_entries_sql, config: *hidden}
+  - {name: all_indented, config: *hidden}
   - {name: all_loads_sql, config: *hidden}
   - {name: all_named, config: *hidden}
   - {name: all_null_sql, config: *hidden}
@@ -36,11 +37,13 @@ macros:
   - {name: append_mark, config: *hidden}
   - {name: append_record, config: *hidden}
   - {name: appended_changes, config: *hidden}
+  - {name: applied_tombstones, config: *hidden}
   - {name: apply_changes, config: *hidden}
   - {name: apply_header, config: *hidden}
   - {name: archive_write, config: *hidden}
   - {name: are_own_erasures, config: *hidden}
   - {name: are_same_people, config: *hidden}
+  - {name: are_short_numbers, config: *hidden}
   - {name: arrived_event_sql, config: *hidden}
   - {name: as_named, config: *hidden}
   - {name: as_previous_key_sql, config: *hidden}
@@ -48,15 +51,22 @@ macros:
   - {name: as_text_sql, config: *hidden}
   - {name: ascii_json_string, config: *hidden}
   - {name: assert_boundary_padded, config: *hidden}
+  - {name: assert_csv_counts, config: *hidden}
   - {name: assert_no_overlap, config: *hidden}
   - {name: assert_not_superseded, config: *hidden}
   - {name: assert_policies_restored, config: *hidden}
   - {name: assert_rows_name_files, config: *hidden}
   - {name: assert_same_feed, config: *hidden}
   - {name: assert_sole_writer, config: *hidden}
+  - {name: assert_source_fits, config: *hidden}
   - {name: assert_values_fit, config: *hidden}
   - {name: assignments_sql, config: *hidden}
   - {name: atomic_script_notes, config: *hidden}
+  - {name: audit_beyond_kept_rows, config: *hidden}
+  - {name: audit_state, config: *hidden}
+  - {name: audit_state_after_whole_read, config: *hidden}
+  - {name: audited_derived_plan, config: *hidden}
+  - {name: audited_span, config: *hidden}
   - {name: awaits_this_build, config: *hidden}
   - {name: backfill_range, config: *hidden}
   - {name: bad_line_columns, config: *hidden}
@@ -70,6 +80,7 @@ macros:
   - {name: batch_sightings, config: *hidden}
   - {name: before_source_sql, config: *hidden}
   - {name: begin_atomic_script, config: *hidden}
+  - {name: begin_audit, config: *hidden}
   - {name: begin_erasures, config: *hidden}
   - {name: begin_load, config: *hidden}
   - {name: begin_run, config: *hidden}
@@ -164,6 +175,7 @@ macros:
   - {name: binlog_clock_unit_sql, config: *hidden}
   - {name: binlog_sequence_sql, config: *hidden}
   - {name: blank_messages, config: *hidden}
+  - {name: blanked_event_sql, config: *hidden}
   - {name: bootstrap_boundary_values, config: *hidden}
   - {name: bootstrap_column, config: *hidden}
   - {name: bootstrap_edge, config: *hidden}
@@ -183,6 +195,7 @@ macros:
   - {name: call_header, config: *hidden}
   - {name: called_macro_ids, config: *hidden}
   - {name: caller_is_loading, config: *hidden}
+  - {name: caller_key, config: *hidden}
   - {name: caller_rename_entries, config: *hidden}
   - {name: caller_renames, config: *hidden}
   - {name: caller_resumes, config: *hidden}
@@ -205,10 +218,13 @@ macros:
   - {name: carried_mark, config: *hidden}
   - {name: carry_over, config: *hidden}
   - {name: cast_sql, config: *hidden}
+  - {name: catching_up, config: *hidden}
   - {name: cause_sql, config: *hidden}
   - {name: chained_order_sql, config: *hidden}
   - {name: change_by_hook, config: *hidden}
   - {name: changed_identity, config: *hidden}
+  - {name: changed_ranges, config: *hidden}
+  - {name: changed_versions_sql, config: *hidden}
   - {name: changes_alone_sql, config: *hidden}
   - {name: changes_manifest, config: *hidden}
   - {name: changes_nothing, config: *hidden}
@@ -218,7 +234,7 @@ macros:
   - {name: check_connection, config: *hidden}
   - {name: check_constraints, config: *hidden}
   - {name: check_continuity, config: *hidden}
-  - {name: check_csv_header, config: *hidden}
+  - {name: check_csv_lines, config: *hidden}
   - {name: check_debezium_arguments, config: *hidden}
   - {name: check_delta_options, config: *hidden}
   - {name: check_derived_rebuild, config: *hidden}
@@ -227,6 +243,7 @@ macros:
   - {name: check_erasure_switches, config: *hidden}
   - {name: check_extract_settings, config: *hidden}
   - {name: check_feed_names, config: *hidden}
+  - {name: check_header, config: *hidden}
   - {name: check_history_dates, config: *hidden}
   - {name: check_json_keys, config: *hidden}
   - {name: check_mapping, config: *hidden}
@@ -239,11 +256,14 @@ macros:
   - {name: check_steered_columns, config: *hidden}
   - {name: check_stray_setting, config: *hidden}
   - {name: check_stray_settings, config: *hidden}
+  - {name: check_surveyed_fields, config: *hidden}
   - {name: check_unused_dbt_setting, config: *hidden}
   - {name: check_watermark, config: *hidden}
   - {name: check_zorder, config: *hidden}
   - {name: checked_batch, config: *hidden}
   - {name: checked_file_options, config: *hidden}
+  - {name: checked_value, config: *hidden}
+  - {name: checksum_modulus, config: *hidden}
   - {name: checksum_sql, config: *hidden}
   - {name: choose_files, config: *hidden}
   - {name: choose_mode, config: *hidden}
@@ -252,6 +272,7 @@ macros:
   - {name: claimants_of, config: *hidden}
   - {name: claimed_keys, config: *hidden}
   - {name: classified_sql, config: *hidden}
+  - {name: classifying_columns, config: *hidden}
   - {name: clock_in, config: *hidden}
   - {name: clock_text_sql, config: *hidden}
   - {name: clone_origin, config: *hidden}
@@ -273,6 +294,7 @@ macros:
   - {name: columns_of_any, config: *hidden}
   - {name: columns_on_both_sides, config: *hidden}
   - {name: columns_sql, config: *hidden}
+  - {name: combines_rows, config: *hidden}
   - {name: command_line_var, config: *hidden}
   - {name: command_line_vars, config: *hidden}
   - {name: comment_sql, config: *hidden}
@@ -294,12 +316,16 @@ macros:
   - {name: comparable_sql, config: *hidden}
   - {name: compare_copy, config: *hidden}
   - {name: compare_file_columns, config: *hidden}
+  - {name: compare_keyless, config: *hidden}
   - {name: compare_people, config: *hidden}
+  - {name: compare_versions, config: *hidden}
   - {name: compared_columns, config: *hidden}
   - {name: compared_files_sql, config: *hidden}
   - {name: compared_history, config: *hidden}
   - {name: compared_people_sql, config: *hidden}
   - {name: comparison_type, config: *hidden}
+  - {name: compiled_fingerprint, config: *hidden}
+  - {name: compiles_by_run, config: *hidden}
   - {name: complete_table, config: *hidden}
   - {name: config_of_relation, config: *hidden}
   - {name: configured_key_names, config: *hidden}
@@ -321,7 +347,9 @@ macros:
   - {name: corrects_sql, config: *hidden}
   - {name: count_argument, config: *hidden}
   - {name: count_batch, config: *hidden}
+  - {name: count_carrying, config: *hidden}
   - {name: count_erased, config: *hidden}
+  - {name: count_expired, config: *hidden}
   - {name: count_groups, config: *hidden}
   - {name: count_half_matches, config: *hidden}
   - {name: count_lost_deletes, config: *hidden}
@@ -330,26 +358,29 @@ macros:
   - {name: count_purged_rows, config: *hidden}
   - {name: count_rows, config: *hidden}
   - {name: count_selected, config: *hidden}
+  - {name: count_streams, config: *hidden}
   - {name: count_unmatched, config: *hidden}
   - {name: count_vanished, config: *hidden}
   - {name: counted, config: *hidden}
+  - {name: counted_audit, config: *hidden}
   - {name: counted_events, config: *hidden}
+  - {name: counted_interval_sql, config: *hidden}
   - {name: counted_rows, config: *hidden}
   - {name: counted_size, config: *hidden}
   - {name: counts_repeats, config: *hidden}
+  - {name: covering_duration, config: *hidden}
   - {name: create_as_sql, config: *hidden}
   - {name: create_index_sql, config: *hidden}
   - {name: create_ledgers, config: *hidden}
   - {name: create_scratch, config: *hidden}
   - {name: create_side_table, config: *hidden}
-  - {name: csv_cells_sql, config: *hidden}
-  - {name: csv_error_sql, config: *hidden}
-  - {name: csv_fields, config: *hidden}
-  - {name: csv_head_records_sql, config: *hidden}
-  - {name: csv_layout, config: *hidden}
-  - {name: csv_layouts_sql, config: *hidden}
-  - {name: csv_part, config: *hidden}
+  - {name: csv_files_sql, config: *hidden}
+  - {name: csv_lines_sql, config: *hidden}
   - {name: csv_parts, config: *hidden}
+  - {name: csv_patterns, config: *hidden}
+  - {name: csv_quote, config: *hidden}
+  - {name: csv_used_sql, config: *hidden}
+  - {name: csv_width_sql, config: *hidden}
   - {name: databricks__ingest_alter_columns, config: *hidden}
   - {name: databricks__ingest_build_table, config: *hidden}
   - {name: databricks__ingest_check_engine_config, config: *hidden}
@@ -376,6 +407,7 @@ macros:
   - {name: datastream_sequence_sql, config: *hidden}
   - {name: datastream_value_sql, config: *hidden}
   - {name: dateadd_sql, config: *hidden}
+  - {name: dated_roles, config: *hidden}
   - {name: dated_sql, config: *hidden}
   - {name: dated_versions_sql, config: *hidden}
   - {name: days_sql, config: *hidden}
@@ -391,13 +423,17 @@ macros:
   - {name: debezium_number_text_sql, config: *hidden}
   - {name: debezium_op_sql, config: *hidden}
   - {name: debezium_operation_sql, config: *hidden}
+  - {name: debezium_origins_sql, config: *hidden}
   - {name: debezium_row_sql, config: *hidden}
   - {name: debezium_scale_sql, config: *hidden}
   - {name: debezium_sequence, config: *hidden}
   - {name: debezium_source, config: *hidden}
+  - {name: debezium_source_sql, config: *hidden}
+  - {name: debezium_steering, config: *hidden}
   - {name: debezium_time_sql, config: *hidden}
   - {name: debezium_value_sql, config: *hidden}
   - {name: decide_renames, config: *hidden}
+  - {name: decided_revision, config: *hidden}
   - {name: deciding_settings, config: *hidden}
   - {name: decimal_from_text_sql, config: *hidden}
   - {name: decimal_marks, config: *hidden}
@@ -406,6 +442,7 @@ macros:
   - {name: declared_feed_column, config: *hidden}
   - {name: declared_file_columns, config: *hidden}
   - {name: declared_unit_sql, config: *hidden}
+  - {name: decode_files, config: *hidden}
   - {name: decoding, config: *hidden}
   - {name: default__ingest_all_files_sql, config: *hidden}
   - {name: default__ingest_all_rows, config: *hidden}
@@ -423,8 +460,9 @@ macros:
   - {name: default__ingest_compactor, config: *hidden}
   - {name: default__ingest_complete_table, config: *hidden}
   - {name: default__ingest_create_scratch, config: *hidden}
-  - {name: default__ingest_csv_headings, config: *hidden}
-  - {name: default__ingest_csv_records_sql, config: *hidden}
+  - {name: default__ingest_csv_gap_pattern, config: *hidden}
+  - {name: default__ingest_csv_table, config: *hidden}
+  - {name: default__ingest_decode_files, config: *hidden}
   - {name: default__ingest_decoding, config: *hidden}
   - {name: default__ingest_delete_matching_sql, config: *hidden}
   - {name: default__ingest_delta_health, config: *hidden}
@@ -432,9 +470,8 @@ macros:
   - {name: default__ingest_drop_scratch, config: *hidden}
   - {name: default__ingest_drop_table, config: *hidden}
   - {name: default__ingest_engine, config: *hidden}
+  - {name: default__ingest_exact_lines, config: *hidden}
   - {name: default__ingest_expiry_steps, config: *hidden}
-  - {name: default__ingest_file_heads_sql, config: *hidden}
-  - {name: default__ingest_file_lines_sql, config: *hidden}
   - {name: default__ingest_file_markers_sql, config: *hidden}
   - {name: default__ingest_file_type, config: *hidden}
   - {name: default__ingest_find_relation, config: *hidden}
@@ -445,12 +482,16 @@ macros:
   - {name: default__ingest_index_ledger, config: *hidden}
   - {name: default__ingest_instant_sql, config: *hidden}
   - {name: default__ingest_is_matched_sql, config: *hidden}
-  - {name: default__ingest_is_record_sql, config: *hidden}
   - {name: default__ingest_is_restricted, config: *hidden}
+  - {name: default__ingest_joined_lines_sql, config: *hidden}
+  - {name: default__ingest_json_array_sql, config: *hidden}
+  - {name: default__ingest_json_documents_sql, config: *hidden}
+  - {name: default__ingest_json_exploded_sql, config: *hidden}
   - {name: default__ingest_json_field_sql, config: *hidden}
   - {name: default__ingest_json_fields_sql, config: *hidden}
+  - {name: default__ingest_json_is_valid_sql, config: *hidden}
   - {name: default__ingest_json_keys_sql, config: *hidden}
-  - {name: default__ingest_json_records_sql, config: *hidden}
+  - {name: default__ingest_json_repeats_key_sql, config: *hidden}
   - {name: default__ingest_listed_files_sql, config: *hidden}
   - {name: default__ingest_listed_values_sql, config: *hidden}
   - {name: default__ingest_literal, config: *hidden}
@@ -471,11 +512,11 @@ macros:
   - {name: default__ingest_row_counter, config: *hidden}
   - {name: default__ingest_row_hash_sql, config: *hidden}
   - {name: default__ingest_seal_view, config: *hidden}
-  - {name: default__ingest_set_aside_records_sql, config: *hidden}
+  - {name: default__ingest_share_a_value_sql, config: *hidden}
+  - {name: default__ingest_sheet_cells, config: *hidden}
   - {name: default__ingest_source_snapshot, config: *hidden}
   - {name: default__ingest_stage_file_sql, config: *hidden}
   - {name: default__ingest_survey, config: *hidden}
-  - {name: default__ingest_survey_files, config: *hidden}
   - {name: default__ingest_table_feed, config: *hidden}
   - {name: default__ingest_table_health, config: *hidden}
   - {name: default__ingest_table_names, config: *hidden}
@@ -509,9 +550,12 @@ macros:
   - {name: delete_judged_tombstones, config: *hidden}
   - {name: delete_marks_sql, config: *hidden}
   - {name: delete_matching, config: *hidden}
+  - {name: delete_old_dms_keys, config: *hidden}
   - {name: deleted_copies_sql, config: *hidden}
+  - {name: deletes_hold_old_rows, config: *hidden}
   - {name: deletes_real_zero_key, config: *hidden}
-  - {name: delimiter_pattern, config: *hidden}
+  - {name: deletes_rows_singly, config: *hidden}
+  - {name: deleting_parents, config: *hidden}
   - {name: delivery_terms, config: *hidden}
   - {name: delta_changes_after, config: *hidden}
   - {name: delta_compaction_steps, config: *hidden}
@@ -528,6 +572,7 @@ macros:
   - {name: delta_set_check, config: *hidden}
   - {name: delta_vacuumed_until, config: *hidden}
   - {name: departures_after, config: *hidden}
+  - {name: derived_audit_state, config: *hidden}
   - {name: derived_code, config: *hidden}
   - {name: derived_problems, config: *hidden}
   - {name: descending_sql, config: *hidden}
@@ -537,8 +582,10 @@ macros:
   - {name: described_columns, config: *hidden}
   - {name: described_messages, config: *hidden}
   - {name: described_problem, config: *hidden}
+  - {name: detecting_deletes, config: *hidden}
   - {name: difference_sql, config: *hidden}
-  - {name: differences_from_rebuild_sql, config: *hidden}
+  - {name: differences_from_rebuild, config: *hidden}
+  - {name: differences_outside, config: *hidden}
   - {name: differences_sql, config: *hidden}
   - {name: differences_table, config: *hidden}
   - {name: differing_values_sql, config: *hidden}
@@ -548,11 +595,16 @@ macros:
   - {name: disagreeing_sql, config: *hidden}
   - {name: discard_advice, config: *hidden}
   - {name: discover_versions, config: *hidden}
+  - {name: displaced_deletes_sql, config: *hidden}
+  - {name: distance, config: *hidden}
   - {name: distinct_field_lists, config: *hidden}
   - {name: distinct_keys_sql, config: *hidden}
+  - {name: distinct_layouts, config: *hidden}
+  - {name: dms_before_images, config: *hidden}
   - {name: dms_current_names, config: *hidden}
   - {name: dms_data_names, config: *hidden}
   - {name: dms_header, config: *hidden}
+  - {name: dms_key_names, config: *hidden}
   - {name: dms_landed_names, config: *hidden}
   - {name: dms_null_sql, config: *hidden}
   - {name: dms_operation_sql, config: *hidden}
@@ -561,9 +613,13 @@ macros:
   - {name: dms_text_or_null_sql, config: *hidden}
   - {name: dms_text_sql, config: *hidden}
   - {name: dms_value, config: *hidden}
+  - {name: dms_value_text_sql, config: *hidden}
   - {name: doubled_links_sql, config: *hidden}
   - {name: doubted_facts, config: *hidden}
   - {name: doubted_files_sql, config: *hidden}
+  - {name: drift_advice, config: *hidden}
+  - {name: drift_fingerprint, config: *hidden}
+  - {name: drift_problem, config: *hidden}
   - {name: drop_failed_candidate, config: *hidden}
   - {name: drop_images, config: *hidden}
   - {name: drop_pending, config: *hidden}
@@ -583,22 +639,25 @@ macros:
   - {name: duckdb__ingest_compactor, config: *hidden}
   - {name: duckdb__ingest_complete_table, config: *hidden}
   - {name: duckdb__ingest_create_scratch, config: *hidden}
-  - {name: duckdb__ingest_csv_headings, config: *hidden}
-  - {name: duckdb__ingest_csv_records_sql, config: *hidden}
+  - {name: duckdb__ingest_csv_gap_pattern, config: *hidden}
+  - {name: duckdb__ingest_csv_table, config: *hidden}
+  - {name: duckdb__ingest_decode_files, config: *hidden}
   - {name: duckdb__ingest_decoding, config: *hidden}
   - {name: duckdb__ingest_describe_query, config: *hidden}
   - {name: duckdb__ingest_drop_scratch, config: *hidden}
   - {name: duckdb__ingest_engine, config: *hidden}
+  - {name: duckdb__ingest_exact_lines, config: *hidden}
   - {name: duckdb__ingest_expiry_steps, config: *hidden}
-  - {name: duckdb__ingest_file_heads_sql, config: *hidden}
-  - {name: duckdb__ingest_file_lines_sql, config: *hidden}
   - {name: duckdb__ingest_file_markers_sql, config: *hidden}
   - {name: duckdb__ingest_function_definition, config: *hidden}
-  - {name: duckdb__ingest_is_record_sql, config: *hidden}
+  - {name: duckdb__ingest_json_array_sql, config: *hidden}
+  - {name: duckdb__ingest_json_documents_sql, config: *hidden}
+  - {name: duckdb__ingest_json_exploded_sql, config: *hidden}
   - {name: duckdb__ingest_json_field_sql, config: *hidden}
   - {name: duckdb__ingest_json_fields_sql, config: *hidden}
+  - {name: duckdb__ingest_json_is_valid_sql, config: *hidden}
   - {name: duckdb__ingest_json_keys_sql, config: *hidden}
-  - {name: duckdb__ingest_json_records_sql, config: *hidden}
+  - {name: duckdb__ingest_json_repeats_key_sql, config: *hidden}
   - {name: duckdb__ingest_listed_files_sql, config: *hidden}
   - {name: duckdb__ingest_listed_values_sql, config: *hidden}
   - {name: duckdb__ingest_lock_relation, config: *hidden}
@@ -608,9 +667,9 @@ macros:
   - {name: duckdb__ingest_publish_view, config: *hidden}
   - {name: duckdb__ingest_relation_types, config: *hidden}
   - {name: duckdb__ingest_row_hash_sql, config: *hidden}
+  - {name: duckdb__ingest_sheet_cells, config: *hidden}
   - {name: duckdb__ingest_source_snapshot, config: *hidden}
   - {name: duckdb__ingest_survey, config: *hidden}
-  - {name: duckdb__ingest_survey_files, config: *hidden}
   - {name: duckdb__ingest_table_feed, config: *hidden}
   - {name: duckdb__ingest_table_health, config: *hidden}
   - {name: duckdb__ingest_table_traits, config: *hidden}
@@ -627,9 +686,9 @@ macros:
   - {name: duckdb_ask_catalog, config: *hidden}
   - {name: duckdb_ask_postgres, config: *hidden}
   - {name: duckdb_attach_scratch, config: *hidden}
+  - {name: duckdb_avro_shapes, config: *hidden}
   - {name: duckdb_catalog_rows, config: *hidden}
   - {name: duckdb_catalog_sql, config: *hidden}
-  - {name: duckdb_check_mixed_ends, config: *hidden}
   - {name: duckdb_column_clauses, config: *hidden}
   - {name: duckdb_column_comment_statements, config: *hidden}
   - {name: duckdb_columns_sql, config: *hidden}
@@ -638,9 +697,10 @@ macros:
   - {name: duckdb_constraint_sql, config: *hidden}
   - {name: duckdb_contents_sql, config: *hidden}
   - {name: duckdb_contract_table_sql, config: *hidden}
+  - {name: duckdb_convert_files, config: *hidden}
   - {name: duckdb_create_sql, config: *hidden}
   - {name: duckdb_credentials, config: *hidden}
-  - {name: duckdb_csv_options, config: *hidden}
+  - {name: duckdb_discard_converted, config: *hidden}
   - {name: duckdb_drop_index_statements, config: *hidden}
   - {name: duckdb_encoding, config: *hidden}
   - {name: duckdb_feed_any_case_member, config: *hidden}
@@ -661,7 +721,6 @@ macros:
   - {name: duckdb_feed_timestamptz, config: *hidden}
   - {name: duckdb_feed_unscaled, config: *hidden}
   - {name: duckdb_file_groups, config: *hidden}
-  - {name: duckdb_file_schemas_sql, config: *hidden}
   - {name: duckdb_file_sql, config: *hidden}
   - {name: duckdb_generated_columns, config: *hidden}
   - {name: duckdb_hashed_values, config: *hidden}
@@ -671,36 +730,28 @@ macros:
   - {name: duckdb_index_name, config: *hidden}
   - {name: duckdb_index_statements, config: *hidden}
   - {name: duckdb_is_remote, config: *hidden}
-  - {name: duckdb_json_document_sql, config: *hidden}
-  - {name: duckdb_json_items, config: *hidden}
   - {name: duckdb_json_object_limit, config: *hidden}
-  - {name: duckdb_json_values_sql, config: *hidden}
-  - {name: duckdb_json_whole_sql, config: *hidden}
   - {name: duckdb_layout_statements, config: *hidden}
   - {name: duckdb_line_options, config: *hidden}
   - {name: duckdb_listing_sql, config: *hidden}
   - {name: duckdb_marker_glob, config: *hidden}
   - {name: duckdb_mend_table, config: *hidden}
   - {name: duckdb_missing_constraints, config: *hidden}
-  - {name: duckdb_mixed_ends_sql, config: *hidden}
-  - {name: duckdb_mixes_ends_sql, config: *hidden}
   - {name: duckdb_name_pattern, config: *hidden}
   - {name: duckdb_names_sql, config: *hidden}
-  - {name: duckdb_note_mixed_ends, config: *hidden}
-  - {name: duckdb_numbered_lines_sql, config: *hidden}
   - {name: duckdb_options_sql, config: *hidden}
   - {name: duckdb_path_sql, config: *hidden}
   - {name: duckdb_paths_sql, config: *hidden}
   - {name: duckdb_pending_ddl, config: *hidden}
+  - {name: duckdb_read_lines, config: *hidden}
   - {name: duckdb_referenced_sql, config: *hidden}
   - {name: duckdb_referrer, config: *hidden}
   - {name: duckdb_referrer_sql, config: *hidden}
   - {name: duckdb_referring_tables, config: *hidden}
-  - {name: duckdb_refuse_files, config: *hidden}
   - {name: duckdb_refuse_layout, config: *hidden}
   - {name: duckdb_refuse_referenced, config: *hidden}
   - {name: duckdb_refuse_unopened, config: *hidden}
-  - {name: duckdb_rejects_sql, config: *hidden}
+  - {name: duckdb_refuse_unreadable_names, config: *hidden}
   - {name: duckdb_remote_scratch, config: *hidden}
   - {name: duckdb_rewrite, config: *hidden}
   - {name: duckdb_rewrite_statements, config: *hidden}
@@ -708,19 +759,17 @@ macros:
   - {name: duckdb_rounds_numeric, config: *hidden}
   - {name: duckdb_rows_sql, config: *hidden}
   - {name: duckdb_scratch_schema, config: *hidden}
-  - {name: duckdb_sheet_records_sql, config: *hidden}
-  - {name: duckdb_sheet_sql, config: *hidden}
+  - {name: duckdb_shapes, config: *hidden}
   - {name: duckdb_stage_csv, config: *hidden}
-  - {name: duckdb_survey, config: *hidden}
-  - {name: duckdb_survey_sheets, config: *hidden}
   - {name: duckdb_survey_sql, config: *hidden}
   - {name: duckdb_sweep_remote_scratch, config: *hidden}
+  - {name: duckdb_text_files_sql, config: *hidden}
   - {name: duckdb_traits_sql, config: *hidden}
-  - {name: duckdb_unopened_sql, config: *hidden}
+  - {name: duckdb_unread_lines_sql, config: *hidden}
   - {name: duckdb_unsized_numerics, config: *hidden}
   - {name: duckdb_update_statements, config: *hidden}
   - {name: duckdb_value_sql, config: *hidden}
-  - {name: duckdb_warn_of_unreadable_names, config: *hidden}
+  - {name: duckdb_with_null_types, config: *hidden}
   - {name: duckdb_writes_before_altering, config: *hidden}
   - {name: ducklake_allow_retries, config: *hidden}
   - {name: ducklake_changes_after, config: *hidden}
@@ -738,12 +787,17 @@ macros:
   - {name: duration_text, config: *hidden}
   - {name: earlier_value_sql, config: *hidden}
   - {name: earlier_versions, config: *hidden}
+  - {name: earlier_watermark, config: *hidden}
   - {name: earliest_watermark_sql, config: *hidden}
+  - {name: echoes_sql, config: *hidden}
+  - {name: edge_sql, config: *hidden}
+  - {name: emptied_reading, config: *hidden}
   - {name: empty_file_sql, config: *hidden}
   - {name: end_atomic_script, config: *hidden}
   - {name: end_comparison, config: *hidden}
   - {name: end_load, config: *hidden}
   - {name: end_transaction, config: *hidden}
+  - {name: ends_with_sql, config: *hidden}
   - {name: engine, config: *hidden}
   - {name: ensure_ledger, config: *hidden}
   - {name: ensure_mark_ledger, config: *hidden}
@@ -781,6 +835,8 @@ macros:
   - {name: event_rules, config: *hidden}
   - {name: event_ties_sql, config: *hidden}
   - {name: events_in_scope_sql, config: *hidden}
+  - {name: events_to_compare, config: *hidden}
+  - {name: events_to_keep_sql, config: *hidden}
   - {name: evident_renames, config: *hidden}
   - {name: exact_double_sql, config: *hidden}
   - {name: exact_number_sql, config: *hidden}
@@ -792,7 +848,13 @@ macros:
   - {name: expected_file_columns, config: *hidden}
   - {name: expected_side, config: *hidden}
   - {name: expire_history, config: *hidden}
+  - {name: expired_images_writes, config: *hidden}
+  - {name: expired_keys_sql, config: *hidden}
+  - {name: expiring_roles, config: *hidden}
+  - {name: expiring_tables, config: *hidden}
+  - {name: expiry_cutoff, config: *hidden}
   - {name: expiry_steps, config: *hidden}
+  - {name: expiry_write, config: *hidden}
   - {name: explain_mismatch, config: *hidden}
   - {name: extract_changes, config: *hidden}
   - {name: extract_differences_sql, config: *hidden}
@@ -806,8 +868,10 @@ macros:
   - {name: extract_ties_sql, config: *hidden}
   - {name: extract_values, config: *hidden}
   - {name: extract_versions, config: *hidden}
+  - {name: extract_versions_to_compare, config: *hidden}
   - {name: extracts_sql, config: *hidden}
   - {name: fail, config: *hidden}
+  - {name: fail_lowered_positions, config: *hidden}
   - {name: fail_reader, config: *hidden}
   - {name: far_future_sql, config: *hidden}
   - {name: fed_relation, config: *hidden}
@@ -822,36 +886,44 @@ macros:
   - {name: feed_removal_writes, config: *hidden}
   - {name: feed_repairs, config: *hidden}
   - {name: feed_sample_sql, config: *hidden}
+  - {name: feed_sequence_term, config: *hidden}
   - {name: feed_side_table, config: *hidden}
   - {name: feed_state_sql, config: *hidden}
   - {name: feed_text_bytes, config: *hidden}
   - {name: feed_text_sql, config: *hidden}
   - {name: feed_types, config: *hidden}
+  - {name: feeds_have_moved, config: *hidden}
   - {name: fenced_changes, config: *hidden}
   - {name: fenced_sql, config: *hidden}
+  - {name: fetch_headings, config: *hidden}
   - {name: fetch_judgement, config: *hidden}
   - {name: fetch_row, config: *hidden}
   - {name: fetch_rows, config: *hidden}
   - {name: fetch_tallies, config: *hidden}
   - {name: fetch_tally, config: *hidden}
+  - {name: fewer_ranges, config: *hidden}
   - {name: field_name, config: *hidden}
   - {name: field_names, config: *hidden}
   - {name: field_schema_sql, config: *hidden}
+  - {name: field_value_sql, config: *hidden}
   - {name: fields_named, config: *hidden}
   - {name: file_actions_sql, config: *hidden}
+  - {name: file_field, config: *hidden}
   - {name: file_format, config: *hidden}
   - {name: file_hooks, config: *hidden}
   - {name: file_name_column, config: *hidden}
+  - {name: file_name_lines, config: *hidden}
   - {name: file_option_catalog, config: *hidden}
   - {name: file_option_problem, config: *hidden}
   - {name: file_options, config: *hidden}
   - {name: file_parts, config: *hidden}
   - {name: file_problems, config: *hidden}
-  - {name: file_refusals, config: *hidden}
   - {name: file_rejects, config: *hidden}
   - {name: file_renames, config: *hidden}
   - {name: file_roles, config: *hidden}
+  - {name: file_row_changes, config: *hidden}
   - {name: files_summary, config: *hidden}
+  - {name: filled_versions_sql, config: *hidden}
   - {name: filtered_sql, config: *hidden}
   - {name: find_column, config: *hidden}
   - {name: find_dataset, config: *hidden}
@@ -860,6 +932,8 @@ macros:
   - {name: find_mark, config: *hidden}
   - {name: find_meta_columns, config: *hidden}
   - {name: find_relation, config: *hidden}
+  - {name: find_witness, config: *hidden}
+  - {name: findings_notes, config: *hidden}
   - {name: findings_of, config: *hidden}
   - {name: fingerprint, config: *hidden}
   - {name: fingerprint_sql, config: *hidden}
@@ -868,13 +942,17 @@ macros:
   - {name: finish_run, config: *hidden}
   - {name: first_differences_sql, config: *hidden}
   - {name: first_differing, config: *hidden}
+  - {name: first_edges, config: *hidden}
+  - {name: first_file, config: *hidden}
   - {name: first_rows_sql, config: *hidden}
+  - {name: first_snapshot_lsn, config: *hidden}
   - {name: fit_matches, config: *hidden}
   - {name: fitted_events, config: *hidden}
   - {name: flag_old_alias, config: *hidden}
   - {name: flag_old_aliases, config: *hidden}
   - {name: flattened, config: *hidden}
   - {name: float_from_text_sql, config: *hidden}
+  - {name: floats_are_apart_sql, config: *hidden}
   - {name: fold, config: *hidden}
   - {name: folded, config: *hidden}
   - {name: folded_changes, config: *hidden}
@@ -882,6 +960,8 @@ macros:
   - {name: folded_sql, config: *hidden}
   - {name: folding_plan, config: *hidden}
   - {name: folds_all_keys, config: *hidden}
+  - {name: folds_for_expiry, config: *hidden}
+  - {name: follow_csv_lines, config: *hidden}
   - {name: follow_key_changes, config: *hidden}
   - {name: followed_column, config: *hidden}
   - {name: followed_columns, config: *hidden}
@@ -915,17 +995,20 @@ macros:
   - {name: guard_discarded_events, config: *hidden}
   - {name: guard_discarded_tombstones, config: *hidden}
   - {name: guard_doubled_rows, config: *hidden}
+  - {name: guard_doubted_extracts, config: *hidden}
   - {name: guard_empty_source, config: *hidden}
   - {name: guard_expired_tombstones, config: *hidden}
   - {name: guard_extract_size, config: *hidden}
   - {name: guard_extracts, config: *hidden}
   - {name: guard_files, config: *hidden}
   - {name: guard_finer_key, config: *hidden}
+  - {name: guard_follows, config: *hidden}
   - {name: guard_future_extracts, config: *hidden}
   - {name: guard_future_versions, config: *hidden}
   - {name: guard_grown_key, config: *hidden}
   - {name: guard_hidden_rows, config: *hidden}
   - {name: guard_leap, config: *hidden}
+  - {name: guard_lost_files, config: *hidden}
   - {name: guard_lost_policies, config: *hidden}
   - {name: guard_lost_rows, config: *hidden}
   - {name: guard_lost_versions, config: *hidden}
@@ -936,6 +1019,8 @@ macros:
   - {name: guard_moved_files, config: *hidden}
   - {name: guard_new_defaults, config: *hidden}
   - {name: guard_old_keys, config: *hidden}
+  - {name: guard_own_dates, config: *hidden}
+  - {name: guard_parent_deletes, config: *hidden}
   - {name: guard_partial_ties, config: *hidden}
   - {name: guard_partitions, config: *hidden}
   - {name: guard_policies, config: *hidden}
@@ -954,6 +1039,7 @@ macros:
   - {name: guard_shrink, config: *hidden}
   - {name: guard_sizes, config: *hidden}
   - {name: guard_switched_table, config: *hidden}
+  - {name: guard_taken_back, config: *hidden}
   - {name: guard_turnover, config: *hidden}
   - {name: guard_unclear_owner, config: *hidden}
   - {name: guard_undone_renames, config: *hidden}
@@ -962,6 +1048,7 @@ macros:
   - {name: guard_unreadable_files, config: *hidden}
   - {name: guard_vanished_rows, config: *hidden}
   - {name: guard_violations, config: *hidden}
+  - {name: halves_sql, config: *hidden}
   - {name: has_any_pattern_sql, config: *hidden}
   - {name: has_both_fields, config: *hidden}
   - {name: has_boundary, config: *hidden}
@@ -973,21 +1060,26 @@ macros:
   - {name: has_ducklake_feed, config: *hidden}
   - {name: has_erased_rows, config: *hidden}
   - {name: has_event_log, config: *hidden}
+  - {name: has_expired_in_sql, config: *hidden}
   - {name: has_field_sql, config: *hidden}
   - {name: has_history, config: *hidden}
   - {name: has_key_shifted, config: *hidden}
   - {name: has_live_rows, config: *hidden}
+  - {name: has_lowered_position, config: *hidden}
   - {name: has_match_sql, config: *hidden}
   - {name: has_milliseconds, config: *hidden}
   - {name: has_more_fields, config: *hidden}
   - {name: has_new_layout, config: *hidden}
+  - {name: has_new_logic, config: *hidden}
   - {name: has_new_meaning, config: *hidden}
+  - {name: has_partial_events, config: *hidden}
   - {name: has_pattern_sql, config: *hidden}
   - {name: has_quarantined_rows, config: *hidden}
   - {name: has_rows, config: *hidden}
   - {name: has_same_basis, config: *hidden}
   - {name: has_same_table, config: *hidden}
   - {name: has_several_sql, config: *hidden}
+  - {name: has_shared_keys, config: *hidden}
   - {name: has_sound_date_sql, config: *hidden}
   - {name: has_stored_values, config: *hidden}
   - {name: has_unknown_erasures, config: *hidden}
@@ -996,6 +1088,8 @@ macros:
   - {name: hashed_erasures_sql, config: *hidden}
   - {name: have_keys_shifted, config: *hidden}
   - {name: have_versions_shifted, config: *hidden}
+  - {name: head_lines_sql, config: *hidden}
+  - {name: head_records_sql, config: *hidden}
   - {name: health_text, config: *hidden}
   - {name: hidden_file_sql, config: *hidden}
   - {name: hides_errors, config: *hidden}
@@ -1022,13 +1116,17 @@ macros:
   - {name: identity_names, config: *hidden}
   - {name: idle_load_key, config: *hidden}
   - {name: idle_without_writes, config: *hidden}
+  - {name: ids_behind_view, config: *hidden}
   - {name: ids_of, config: *hidden}
+  - {name: ids_through_views, config: *hidden}
   - {name: if_matches_sql, config: *hidden}
+  - {name: ignored_names, config: *hidden}
   - {name: ignores_case, config: *hidden}
   - {name: image_key, config: *hidden}
   - {name: imaged_columns, config: *hidden}
   - {name: images_sql, config: *hidden}
   - {name: images_through_sql, config: *hidden}
+  - {name: images_with_expired_sql, config: *hidden}
   - {name: implied_kind_sql, config: *hidden}
   - {name: in_atomic_script, config: *hidden}
   - {name: in_comparison_type_sql, config: *hidden}
@@ -1043,6 +1141,9 @@ macros:
   - {name: ingest_nodes, config: *hidden}
   - {name: inherit_values, config: *hidden}
   - {name: inherited_erasures, config: *hidden}
+  - {name: inherited_sides, config: *hidden}
+  - {name: inherited_state, config: *hidden}
+  - {name: inherited_suffixes, config: *hidden}
   - {name: inherited_values_sql, config: *hidden}
   - {name: input_columns, config: *hidden}
   - {name: input_relation, config: *hidden}
@@ -1054,23 +1155,33 @@ macros:
   - {name: integer_from_text_sql, config: *hidden}
   - {name: irregular_keys, config: *hidden}
   - {name: is_among, config: *hidden}
+  - {name: is_among_events_sql, config: *hidden}
   - {name: is_as_last_left, config: *hidden}
   - {name: is_at, config: *hidden}
+  - {name: is_audit_due, config: *hidden}
+  - {name: is_audited, config: *hidden}
+  - {name: is_audited_at_each_load, config: *hidden}
   - {name: is_backfill_request, config: *hidden}
   - {name: is_blank_message_sql, config: *hidden}
   - {name: is_cast_from_text, config: *hidden}
   - {name: is_cloned_snapshot, config: *hidden}
   - {name: is_cloned_view, config: *hidden}
   - {name: is_computable, config: *hidden}
+  - {name: is_covered_sql, config: *hidden}
+  - {name: is_csv_line_sql, config: *hidden}
   - {name: is_dbt2, config: *hidden}
   - {name: is_delete_sql, config: *hidden}
+  - {name: is_derived_audit_due, config: *hidden}
+  - {name: is_expired_sql, config: *hidden}
   - {name: is_extract_log, config: *hidden}
   - {name: is_feed_side, config: *hidden}
   - {name: is_filled_text, config: *hidden}
   - {name: is_first_sql, config: *hidden}
+  - {name: is_from_older_code_sql, config: *hidden}
   - {name: is_history_side, config: *hidden}
   - {name: is_indirect_input, config: *hidden}
   - {name: is_ingest_node, config: *hidden}
+  - {name: is_json_number_sql, config: *hidden}
   - {name: is_kept_sql, config: *hidden}
   - {name: is_keyed_sql, config: *hidden}
   - {name: is_left_out, config: *hidden}
@@ -1093,6 +1204,7 @@ macros:
   - {name: is_of_kind, config: *hidden}
   - {name: is_ordinary, config: *hidden}
   - {name: is_origin, config: *hidden}
+  - {name: is_outdated_sql, config: *hidden}
   - {name: is_own_error, config: *hidden}
   - {name: is_own_test, config: *hidden}
   - {name: is_partition_value, config: *hidden}
@@ -1101,18 +1213,26 @@ macros:
   - {name: is_protected, config: *hidden}
   - {name: is_protected_from_hooks, config: *hidden}
   - {name: is_published, config: *hidden}
+  - {name: is_rival_sql, config: *hidden}
   - {name: is_route, config: *hidden}
+  - {name: is_run_value_sql, config: *hidden}
+  - {name: is_small_source, config: *hidden}
   - {name: is_snapshot_list, config: *hidden}
+  - {name: is_spared_sql, config: *hidden}
   - {name: is_steered, config: *hidden}
   - {name: is_time, config: *hidden}
+  - {name: is_time_for_audit, config: *hidden}
   - {name: is_trial_run, config: *hidden}
   - {name: is_truncate_event_sql, config: *hidden}
   - {name: is_truncate_sql, config: *hidden}
   - {name: is_upsert_sql, config: *hidden}
+  - {name: is_void_sql, config: *hidden}
   - {name: is_volume_limit, config: *hidden}
   - {name: is_wanted_table_sql, config: *hidden}
+  - {name: is_wanted_topic_sql, config: *hidden}
   - {name: is_whole_extract_sql, config: *hidden}
   - {name: is_whole_match, config: *hidden}
+  - {name: is_withdrawn_sql, config: *hidden}
   - {name: iso_micros_sql, config: *hidden}
   - {name: iso_text_sql, config: *hidden}
   - {name: iso_time, config: *hidden}
@@ -1121,29 +1241,36 @@ macros:
   - {name: jinja_calls, config: *hidden}
   - {name: jinja_pieces, config: *hidden}
   - {name: jinja_stand_in, config: *hidden}
+  - {name: join_tombstones, config: *hidden}
+  - {name: joined_cells_sql, config: *hidden}
+  - {name: json_documents_sql, config: *hidden}
+  - {name: json_elements_sql, config: *hidden}
   - {name: json_escape, config: *hidden}
   - {name: json_escaped, config: *hidden}
   - {name: json_line_field, config: *hidden}
-  - {name: json_notes, config: *hidden}
+  - {name: json_list_sql, config: *hidden}
   - {name: json_parts, config: *hidden}
   - {name: json_spellings, config: *hidden}
   - {name: json_unit_escape, config: *hidden}
   - {name: json_values_sql, config: *hidden}
   - {name: judge, config: *hidden}
+  - {name: judge_absent_rows, config: *hidden}
   - {name: judge_append_early, config: *hidden}
   - {name: judge_file_option, config: *hidden}
   - {name: judge_fold_early, config: *hidden}
   - {name: judge_latest_early, config: *hidden}
-  - {name: judge_survey, config: *hidden}
   - {name: judged_lines, config: *hidden}
   - {name: judged_tombstones_sql, config: *hidden}
   - {name: judgement, config: *hidden}
+  - {name: kafka_columns, config: *hidden}
   - {name: keep_newer_rows, config: *hidden}
   - {name: keep_truncates, config: *hidden}
   - {name: keeps_its_order, config: *hidden}
   - {name: keeps_old_rows, config: *hidden}
+  - {name: keeps_parent_keys, config: *hidden}
   - {name: keeps_rows, config: *hidden}
   - {name: keeps_whole_log, config: *hidden}
+  - {name: kept_after, config: *hidden}
   - {name: kept_columns, config: *hidden}
   - {name: key_history_sql, config: *hidden}
   - {name: key_links, config: *hidden}
@@ -1160,6 +1287,7 @@ macros:
   - {name: keys_to_fold, config: *hidden}
   - {name: known_columns, config: *hidden}
   - {name: known_file_columns, config: *hidden}
+  - {name: known_snapshots, config: *hidden}
   - {name: known_versions, config: *hidden}
   - {name: labelled_text_sql, config: *hidden}
   - {name: labelled_values_sql, config: *hidden}
@@ -1172,14 +1300,20 @@ macros:
   - {name: last_extract_sql, config: *hidden}
   - {name: last_old_load, config: *hidden}
   - {name: last_revision, config: *hidden}
+  - {name: last_tombstones_sql, config: *hidden}
+  - {name: last_versions_to_compare, config: *hidden}
   - {name: lasting_text_sql, config: *hidden}
   - {name: lasting_texts, config: *hidden}
+  - {name: lateness_text, config: *hidden}
   - {name: later_renames, config: *hidden}
   - {name: latest, config: *hidden}
   - {name: layout_version, config: *hidden}
   - {name: layout_writes, config: *hidden}
+  - {name: layouts_sql, config: *hidden}
   - {name: leaps_ahead_sql, config: *hidden}
   - {name: least_sql, config: *hidden}
+  - {name: least_stored_lsn, config: *hidden}
+  - {name: least_text, config: *hidden}
   - {name: leaving_columns, config: *hidden}
   - {name: ledger_columns, config: *hidden}
   - {name: ledger_cursor, config: *hidden}
@@ -1190,6 +1324,7 @@ macros:
   - {name: ledger_row, config: *hidden}
   - {name: left_alone_sql, config: *hidden}
   - {name: left_in_models, config: *hidden}
+  - {name: lets_changes_wait, config: *hidden}
   - {name: lift_command, config: *hidden}
   - {name: lift_from, config: *hidden}
   - {name: lift_people, config: *hidden}
@@ -1197,6 +1332,7 @@ macros:
   - {name: likely_lines_sql, config: *hidden}
   - {name: likely_people, config: *hidden}
   - {name: line_erasures_sql, config: *hidden}
+  - {name: line_error_sql, config: *hidden}
   - {name: line_field, config: *hidden}
   - {name: line_parts, config: *hidden}
   - {name: line_verdict, config: *hidden}
@@ -1231,18 +1367,21 @@ macros:
   - {name: loading_subject, config: *hidden}
   - {name: loads_report, config: *hidden}
   - {name: loads_sql, config: *hidden}
-  - {name: located_csv_lines_sql, config: *hidden}
+  - {name: locate_message, config: *hidden}
   - {name: lock_relation, config: *hidden}
   - {name: lock_writes, config: *hidden}
   - {name: log_goes_on, config: *hidden}
+  - {name: log_is_known, config: *hidden}
   - {name: log_table, config: *hidden}
   - {name: logged_columns, config: *hidden}
   - {name: logged_events_sql, config: *hidden}
   - {name: logged_left_alone_sql, config: *hidden}
+  - {name: logic_after, config: *hidden}
+  - {name: logic_parents, config: *hidden}
   - {name: lookback_sql, config: *hidden}
-  - {name: looks_like_total_sql, config: *hidden}
   - {name: lost_table_facts, config: *hidden}
   - {name: ltrim_zeros_sql, config: *hidden}
+  - {name: macro_texts, config: *hidden}
   - {name: malformed_steered_events, config: *hidden}
   - {name: managed_columns, config: *hidden}
   - {name: manifest_write, config: *hidden}
@@ -1255,6 +1394,7 @@ macros:
   - {name: mark_to_record, config: *hidden}
   - {name: mark_within_load, config: *hidden}
   - {name: marked_files_sql, config: *hidden}
+  - {name: marked_line_sql, config: *hidden}
   - {name: marked_sql, config: *hidden}
   - {name: marking_hooks, config: *hidden}
   - {name: marking_site, config: *hidden}
@@ -1284,8 +1424,11 @@ macros:
   - {name: may_be_table_of, config: *hidden}
   - {name: may_cut_extracts, config: *hidden}
   - {name: may_have_links, config: *hidden}
+  - {name: may_have_lost_rows, config: *hidden}
   - {name: may_have_moved, config: *hidden}
   - {name: may_list_unchanged, config: *hidden}
+  - {name: may_read_kept_rows, config: *hidden}
+  - {name: may_read_recent_rows_only, config: *hidden}
   - {name: member_id, config: *hidden}
   - {name: member_text_sql, config: *hidden}
   - {name: member_texts, config: *hidden}
@@ -1308,25 +1451,34 @@ macros:
   - {name: merged_value_sql, config: *hidden}
   - {name: merging_key_names, config: *hidden}
   - {name: micros_fit_sql, config: *hidden}
+  - {name: mirrored_changes, config: *hidden}
   - {name: misfit_check, config: *hidden}
   - {name: misfit_column, config: *hidden}
+  - {name: missed_events_sql, config: *hidden}
+  - {name: missed_rows_sql, config: *hidden}
+  - {name: missed_versions_sql, config: *hidden}
   - {name: missing_index_statements, config: *hidden}
   - {name: missing_piece, config: *hidden}
   - {name: missing_rows_sql, config: *hidden}
+  - {name: mixed_logic, config: *hidden}
   - {name: model_facts, config: *hidden}
   - {name: model_inputs, config: *hidden}
+  - {name: model_logic, config: *hidden}
   - {name: model_query, config: *hidden}
   - {name: model_window_sql, config: *hidden}
   - {name: moment_from_text_sql, config: *hidden}
+  - {name: most_ranges, config: *hidden}
   - {name: most_searched, config: *hidden}
   - {name: moved_columns, config: *hidden}
   - {name: moved_names, config: *hidden}
+  - {name: moved_row_evidence, config: *hidden}
   - {name: naive_utc, config: *hidden}
   - {name: name_based_uuid, config: *hidden}
   - {name: name_lines, config: *hidden}
   - {name: name_list, config: *hidden}
   - {name: name_value, config: *hidden}
   - {name: named_columns, config: *hidden}
+  - {name: named_macro_ids, config: *hidden}
   - {name: named_relation, config: *hidden}
   - {name: named_text_sql, config: *hidden}
   - {name: named_values_sql, config: *hidden}
@@ -1348,28 +1500,34 @@ macros:
   - {name: nested_type, config: *hidden}
   - {name: net_images_sql, config: *hidden}
   - {name: net_of_adoption, config: *hidden}
+  - {name: never_carried_columns, config: *hidden}
   - {name: never_fails, config: *hidden}
   - {name: new_batch, config: *hidden}
   - {name: new_changes, config: *hidden}
   - {name: new_comparison, config: *hidden}
   - {name: new_cursor, config: *hidden}
+  - {name: new_decoded, config: *hidden}
   - {name: new_engine, config: *hidden}
   - {name: new_epoch, config: *hidden}
   - {name: new_erasures, config: *hidden}
   - {name: new_facts, config: *hidden}
   - {name: new_feed_table, config: *hidden}
   - {name: new_file_reader, config: *hidden}
+  - {name: new_layout, config: *hidden}
+  - {name: new_part, config: *hidden}
   - {name: new_plan, config: *hidden}
   - {name: new_rejects, config: *hidden}
   - {name: new_rejects_problem, config: *hidden}
   - {name: new_rejects_sql, config: *hidden}
   - {name: new_review, config: *hidden}
+  - {name: new_revision, config: *hidden}
   - {name: new_roles, config: *hidden}
   - {name: new_rules, config: *hidden}
   - {name: new_schema, config: *hidden}
   - {name: new_side, config: *hidden}
   - {name: new_side_writes, config: *hidden}
   - {name: new_spec, config: *hidden}
+  - {name: new_stamp, config: *hidden}
   - {name: new_stored_table, config: *hidden}
   - {name: new_subject, config: *hidden}
   - {name: new_tally, config: *hidden}
@@ -1381,6 +1539,7 @@ macros:
   - {name: newest_entry_with_feed, config: *hidden}
   - {name: newest_extract_rows_sql, config: *hidden}
   - {name: newest_watermark_sql, config: *hidden}
+  - {name: newest_writes, config: *hidden}
   - {name: newly_dropped_columns, config: *hidden}
   - {name: no_changes, config: *hidden}
   - {name: no_checksum_sql, config: *hidden}
@@ -1400,6 +1559,7 @@ macros:
   - {name: nodes_marked_by_hooks, config: *hidden}
   - {name: nodes_read_through, config: *hidden}
   - {name: not_null_columns, config: *hidden}
+  - {name: not_quarantined_sql, config: *hidden}
   - {name: not_ready_text, config: *hidden}
   - {name: note_owner, config: *hidden}
   - {name: noted_owners, config: *hidden}
@@ -1409,13 +1569,17 @@ macros:
   - {name: null_sql, config: *hidden}
   - {name: number_from_text_sql, config: *hidden}
   - {name: number_rule, config: *hidden}
+  - {name: number_shield, config: *hidden}
   - {name: numbered_suffixes, config: *hidden}
   - {name: obsolete_entries_sql, config: *hidden}
+  - {name: old_dms_key, config: *hidden}
   - {name: old_tombstone_sql, config: *hidden}
   - {name: oldest_first_sql, config: *hidden}
+  - {name: oldest_watermark, config: *hidden}
   - {name: on_target_sql, config: *hidden}
   - {name: one_line, config: *hidden}
   - {name: only_appends, config: *hidden}
+  - {name: only_goes_on, config: *hidden}
   - {name: only_keys, config: *hidden}
   - {name: only_reads, config: *hidden}
   - {name: open_erasures, config: *hidden}
@@ -1426,15 +1590,16 @@ macros:
   - {name: open_journal, config: *hidden}
   - {name: open_ledger, config: *hidden}
   - {name: open_manifest, config: *hidden}
-  - {name: open_message, config: *hidden}
   - {name: open_quarantine, config: *hidden}
   - {name: open_queue, config: *hidden}
   - {name: open_reading, config: *hidden}
   - {name: open_tombstones, config: *hidden}
+  - {name: opening_lines_sql, config: *hidden}
   - {name: operation_spec, config: *hidden}
   - {name: operation_sql, config: *hidden}
   - {name: operation_words, config: *hidden}
   - {name: option_complaint, config: *hidden}
+  - {name: oracle_sequence_sql, config: *hidden}
   - {name: ordered_renames, config: *hidden}
   - {name: ordered_versions, config: *hidden}
   - {name: ordinary_batch, config: *hidden}
@@ -1444,14 +1609,18 @@ macros:
   - {name: other_shared_names, config: *hidden}
   - {name: outdated_rules, config: *hidden}
   - {name: outer_hooks, config: *hidden}
+  - {name: outnumbering_rows_sql, config: *hidden}
   - {name: output_column, config: *hidden}
   - {name: output_debezium_columns, config: *hidden}
   - {name: output_landed_dms_columns, config: *hidden}
   - {name: output_parsed_dms_columns, config: *hidden}
+  - {name: outside_json_strings_sql, config: *hidden}
   - {name: outside_scopes_sql, config: *hidden}
   - {name: overlap_text, config: *hidden}
   - {name: owed_policies, config: *hidden}
   - {name: own_columns, config: *hidden}
+  - {name: own_date_column, config: *hidden}
+  - {name: own_dates_sql, config: *hidden}
   - {name: own_entries_sql, config: *hidden}
   - {name: own_hooks_may_write, config: *hidden}
   - {name: own_relations, config: *hidden}
@@ -1461,11 +1630,14 @@ macros:
   - {name: owned_keys_sql, config: *hidden}
   - {name: owner_note_sql, config: *hidden}
   - {name: packed_terms, config: *hidden}
+  - {name: padded_digits, config: *hidden}
   - {name: padded_literal, config: *hidden}
   - {name: padded_sql, config: *hidden}
+  - {name: pair_keyless, config: *hidden}
   - {name: paired_columns, config: *hidden}
   - {name: paired_files_sql, config: *hidden}
   - {name: parent_ids, config: *hidden}
+  - {name: parent_news, config: *hidden}
   - {name: parent_relations, config: *hidden}
   - {name: parquet_parts, config: *hidden}
   - {name: parse_bound, config: *hidden}
@@ -1474,10 +1646,14 @@ macros:
   - {name: parsed_count_sql, config: *hidden}
   - {name: parsed_decimal_sql, config: *hidden}
   - {name: parsed_float_sql, config: *hidden}
+  - {name: parsed_interval_sql, config: *hidden}
+  - {name: parsed_message, config: *hidden}
   - {name: parsed_sql, config: *hidden}
   - {name: parsed_time_sql, config: *hidden}
+  - {name: parsed_zoned_time_sql, config: *hidden}
   - {name: partial_columns, config: *hidden}
   - {name: partial_ties_sql, config: *hidden}
+  - {name: partition_fields, config: *hidden}
   - {name: passes_feed_by, config: *hidden}
   - {name: past_boundary, config: *hidden}
   - {name: past_renames, config: *hidden}
@@ -1502,6 +1678,7 @@ macros:
   - {name: plan_columns, config: *hidden}
   - {name: plan_comparison, config: *hidden}
   - {name: plan_derived, config: *hidden}
+  - {name: plan_derived_rebuild, config: *hidden}
   - {name: plan_files, config: *hidden}
   - {name: plan_keeping, config: *hidden}
   - {name: plan_past_erasures, config: *hidden}
@@ -1648,6 +1825,7 @@ macros:
   - {name: published_a_version, config: *hidden}
   - {name: published_columns, config: *hidden}
   - {name: purge, config: *hidden}
+  - {name: purge_order, config: *hidden}
   - {name: purge_phase, config: *hidden}
   - {name: purge_text, config: *hidden}
   - {name: purge_writes, config: *hidden}
@@ -1662,9 +1840,12 @@ macros:
   - {name: quoted, config: *hidden}
   - {name: raise_horizon, config: *hidden}
   - {name: raising_sql, config: *hidden}
+  - {name: range_number_sql, config: *hidden}
+  - {name: ranked_lines_sql, config: *hidden}
   - {name: reach_keys, config: *hidden}
   - {name: reachable_ids, config: *hidden}
   - {name: reached_groups, config: *hidden}
+  - {name: reached_scopes, config: *hidden}
   - {name: reached_sql, config: *hidden}
   - {name: read_chosen_files, config: *hidden}
   - {name: read_files, config: *hidden}
@@ -1679,14 +1860,19 @@ macros:
   - {name: readiness_label, config: *hidden}
   - {name: readiness_sql, config: *hidden}
   - {name: readiness_verdict, config: *hidden}
+  - {name: reading_instead_sql, config: *hidden}
+  - {name: reading_of_rows, config: *hidden}
   - {name: reading_select_list, config: *hidden}
   - {name: reading_sql, config: *hidden}
   - {name: reads_anew, config: *hidden}
   - {name: reads_version, config: *hidden}
+  - {name: real_fields, config: *hidden}
   - {name: real_tables, config: *hidden}
   - {name: reasons_sql, config: *hidden}
   - {name: rebuild_reason, config: *hidden}
   - {name: rebuilt_follower_ids, config: *hidden}
+  - {name: rebuilt_rows_sql, config: *hidden}
+  - {name: recalled, config: *hidden}
   - {name: recent_loads, config: *hidden}
   - {name: recent_tombstones_sql, config: *hidden}
   - {name: reconcile_option_catalog, config: *hidden}
@@ -1700,10 +1886,8 @@ macros:
   - {name: record_idle_loads, config: *hidden}
   - {name: record_mark, config: *hidden}
   - {name: record_rewind, config: *hidden}
-  - {name: record_starts_sql, config: *hidden}
   - {name: recorded_entry, config: *hidden}
   - {name: recorded_error, config: *hidden}
-  - {name: recordless_sql, config: *hidden}
   - {name: redated_rows_sql, config: *hidden}
   - {name: redelivered_partitions_sql, config: *hidden}
   - {name: refresh_view, config: *hidden}
@@ -1718,14 +1902,20 @@ macros:
   - {name: refuse_file, config: *hidden}
   - {name: refuse_flattening, config: *hidden}
   - {name: refuse_generated_matches, config: *hidden}
+  - {name: refuse_left_out_partitions, config: *hidden}
   - {name: refuse_live_load, config: *hidden}
   - {name: refuse_lookback, config: *hidden}
   - {name: refuse_losing_events, config: *hidden}
   - {name: refuse_losing_extracts, config: *hidden}
   - {name: refuse_lost_columns, config: *hidden}
+  - {name: refuse_lost_fields, config: *hidden}
+  - {name: refuse_lowered_positions, config: *hidden}
   - {name: refuse_match, config: *hidden}
+  - {name: refuse_mixed_tables, config: *hidden}
   - {name: refuse_names, config: *hidden}
   - {name: refuse_near_miss, config: *hidden}
+  - {name: refuse_new_logic, config: *hidden}
+  - {name: refuse_null_words, config: *hidden}
   - {name: refuse_old_adapter, config: *hidden}
   - {name: refuse_reader_argument, config: *hidden}
   - {name: refuse_reserved_name, config: *hidden}
@@ -1736,9 +1926,12 @@ macros:
   - {name: refuse_swapped_members, config: *hidden}
   - {name: refuse_trial_over_side_tables, config: *hidden}
   - {name: refuse_unclear_renames, config: *hidden}
+  - {name: refuse_unclear_surplus, config: *hidden}
   - {name: refuse_unknown_parent, config: *hidden}
   - {name: refusing_rivals_sql, config: *hidden}
   - {name: regular_rows_sql, config: *hidden}
+  - {name: rehearse_follows, config: *hidden}
+  - {name: rehearse_parent, config: *hidden}
   - {name: reject_filler_keys, config: *hidden}
   - {name: reject_null_keys, config: *hidden}
   - {name: reject_truncates, config: *hidden}
@@ -1749,12 +1942,12 @@ macros:
   - {name: relation_columns, config: *hidden}
   - {name: relation_listing_sql, config: *hidden}
   - {name: remaining_renames, config: *hidden}
+  - {name: remember, config: *hidden}
   - {name: remembered_renames, config: *hidden}
   - {name: rename_and_merge, config: *hidden}
   - {name: rename_entries, config: *hidden}
   - {name: rename_entry_text, config: *hidden}
   - {name: rename_path, config: *hidden}
-  - {name: rename_reused_fields, config: *hidden}
   - {name: rename_state, config: *hidden}
   - {name: rename_statements, config: *hidden}
   - {name: rename_table_sql, config: *hidden}
@@ -1762,6 +1955,7 @@ macros:
   - {name: renamed_erasures, config: *hidden}
   - {name: renamed_erasures_sql, config: *hidden}
   - {name: renamed_facts, config: *hidden}
+  - {name: renamed_field, config: *hidden}
   - {name: renamed_files_sql, config: *hidden}
   - {name: renamed_in, config: *hidden}
   - {name: renamed_list_sql, config: *hidden}
@@ -1791,7 +1985,6 @@ macros:
   - {name: replica_upstream, config: *hidden}
   - {name: report_bad_lines, config: *hidden}
   - {name: report_compaction, config: *hidden}
-  - {name: report_file, config: *hidden}
   - {name: report_newer_rows, config: *hidden}
   - {name: report_removal, config: *hidden}
   - {name: report_ties, config: *hidden}
@@ -1832,10 +2025,19 @@ macros:
   - {name: restates_sql, config: *hidden}
   - {name: restore_docs, config: *hidden}
   - {name: result_line, config: *hidden}
+  - {name: retained_column, config: *hidden}
   - {name: returned_rules, config: *hidden}
   - {name: retyped_columns, config: *hidden}
+  - {name: reused_file_names, config: *hidden}
   - {name: review_value_rule, config: *hidden}
   - {name: reviewed_erasures, config: *hidden}
+  - {name: revise_files, config: *hidden}
+  - {name: revise_keyed, config: *hidden}
+  - {name: revise_keyless, config: *hidden}
+  - {name: revised_files_sql, config: *hidden}
+  - {name: revised_row_changes, config: *hidden}
+  - {name: revises_from, config: *hidden}
+  - {name: revision_purpose, config: *hidden}
   - {name: rewind_keyed, config: *hidden}
   - {name: rewind_logged, config: *hidden}
   - {name: rewound_batch, config: *hidden}
@@ -1854,6 +2056,7 @@ macros:
   - {name: row_differences_sql, config: *hidden}
   - {name: row_digest_sql, config: *hidden}
   - {name: row_identity, config: *hidden}
+  - {name: row_images_sql, config: *hidden}
   - {name: row_kind_sql, config: *hidden}
   - {name: row_problems, config: *hidden}
   - {name: row_roles, config: *hidden}
@@ -1861,8 +2064,12 @@ macros:
   - {name: row_writes, config: *hidden}
   - {name: rows_as_events_sql, config: *hidden}
   - {name: rows_before_load, config: *hidden}
+  - {name: rows_behind_sql, config: *hidden}
+  - {name: rows_in_ranges_sql, config: *hidden}
   - {name: rows_of, config: *hidden}
+  - {name: rows_of_files_sql, config: *hidden}
   - {name: rows_of_parts, config: *hidden}
+  - {name: rows_to_keep_sql, config: *hidden}
   - {name: rows_with_a_key, config: *hidden}
   - {name: rtrim_zeros_sql, config: *hidden}
   - {name: rule_names, config: *hidden}
@@ -1882,16 +2089,19 @@ macros:
   - {name: run_step, config: *hidden}
   - {name: run_tag, config: *hidden}
   - {name: run_together, config: *hidden}
+  - {name: run_valued_columns, config: *hidden}
   - {name: running_config, config: *hidden}
   - {name: salted_sql, config: *hidden}
   - {name: same_columns, config: *hidden}
   - {name: same_file_sql, config: *hidden}
+  - {name: same_key_sql, config: *hidden}
   - {name: same_reject_sql, config: *hidden}
   - {name: sampled_clock_units, config: *hidden}
   - {name: sampled_flat_change, config: *hidden}
   - {name: sampled_json, config: *hidden}
   - {name: sampled_nested_change, config: *hidden}
   - {name: sampled_object, config: *hidden}
+  - {name: sampled_position, config: *hidden}
   - {name: sampled_table_name, config: *hidden}
   - {name: says_all_is_ready, config: *hidden}
   - {name: scanned_for_erasure, config: *hidden}
@@ -1907,6 +2117,7 @@ macros:
   - {name: script_sql, config: *hidden}
   - {name: seal_clones, config: *hidden}
   - {name: seal_view, config: *hidden}
+  - {name: search_behind, config: *hidden}
   - {name: searched_people, config: *hidden}
   - {name: seconds_since, config: *hidden}
   - {name: seconds_sql, config: *hidden}
@@ -1920,6 +2131,7 @@ macros:
   - {name: selected_ingest_nodes, config: *hidden}
   - {name: selected_parents, config: *hidden}
   - {name: send_queue, config: *hidden}
+  - {name: sent_member_sql, config: *hidden}
   - {name: sent_name_sql, config: *hidden}
   - {name: set_data_type_statements, config: *hidden}
   - {name: set_not_null_sql, config: *hidden}
@@ -1932,7 +2144,10 @@ macros:
   - {name: shared_folder, config: *hidden}
   - {name: shared_message_names, config: *hidden}
   - {name: shared_setting_columns, config: *hidden}
-  - {name: shift_fields, config: *hidden}
+  - {name: sheet_parts, config: *hidden}
+  - {name: sheet_records_sql, config: *hidden}
+  - {name: shielded_json_sql, config: *hidden}
+  - {name: short_checksum, config: *hidden}
   - {name: shortened_name, config: *hidden}
   - {name: shortest_first, config: *hidden}
   - {name: show_result, config: *hidden}
@@ -2044,6 +2259,7 @@ macros:
   - {name: source_snapshot, config: *hidden}
   - {name: source_sql, config: *hidden}
   - {name: spaced_start_sql, config: *hidden}
+  - {name: span_from_range, config: *hidden}
   - {name: spans_sql, config: *hidden}
   - {name: spare_name, config: *hidden}
   - {name: sparing_replacement, config: *hidden}
@@ -2058,8 +2274,8 @@ macros:
   - {name: spark__ingest_compactor, config: *hidden}
   - {name: spark__ingest_complete_table, config: *hidden}
   - {name: spark__ingest_create_scratch, config: *hidden}
-  - {name: spark__ingest_csv_headings, config: *hidden}
-  - {name: spark__ingest_csv_records_sql, config: *hidden}
+  - {name: spark__ingest_csv_table, config: *hidden}
+  - {name: spark__ingest_decode_files, config: *hidden}
   - {name: spark__ingest_decoding, config: *hidden}
   - {name: spark__ingest_delete_matching_sql, config: *hidden}
   - {name: spark__ingest_describe_query, config: *hidden}
@@ -2073,10 +2289,15 @@ macros:
   - {name: spark__ingest_formatted_time_sql, config: *hidden}
   - {name: spark__ingest_has_pattern_sql, config: *hidden}
   - {name: spark__ingest_instant_sql, config: *hidden}
+  - {name: spark__ingest_joined_lines_sql, config: *hidden}
+  - {name: spark__ingest_json_array_sql, config: *hidden}
+  - {name: spark__ingest_json_documents_sql, config: *hidden}
+  - {name: spark__ingest_json_exploded_sql, config: *hidden}
   - {name: spark__ingest_json_field_sql, config: *hidden}
   - {name: spark__ingest_json_fields_sql, config: *hidden}
+  - {name: spark__ingest_json_is_valid_sql, config: *hidden}
   - {name: spark__ingest_json_keys_sql, config: *hidden}
-  - {name: spark__ingest_json_records_sql, config: *hidden}
+  - {name: spark__ingest_json_repeats_key_sql, config: *hidden}
   - {name: spark__ingest_listed_files_sql, config: *hidden}
   - {name: spark__ingest_literal, config: *hidden}
   - {name: spark__ingest_parquet_shapes, config: *hidden}
@@ -2084,10 +2305,10 @@ macros:
   - {name: spark__ingest_relation_types, config: *hidden}
   - {name: spark__ingest_replace_pattern_sql, config: *hidden}
   - {name: spark__ingest_row_hash_sql, config: *hidden}
+  - {name: spark__ingest_share_a_value_sql, config: *hidden}
   - {name: spark__ingest_source_snapshot, config: *hidden}
   - {name: spark__ingest_stage_file_sql, config: *hidden}
   - {name: spark__ingest_survey, config: *hidden}
-  - {name: spark__ingest_survey_files, config: *hidden}
   - {name: spark__ingest_table_feed, config: *hidden}
   - {name: spark__ingest_table_health, config: *hidden}
   - {name: spark__ingest_table_names, config: *hidden}
@@ -2108,10 +2329,6 @@ macros:
   - {name: spark_comments, config: *hidden}
   - {name: spark_constraints, config: *hidden}
   - {name: spark_create_sql, config: *hidden}
-  - {name: spark_csv_columns_sql, config: *hidden}
-  - {name: spark_csv_error_sql, config: *hidden}
-  - {name: spark_csv_options, config: *hidden}
-  - {name: spark_csv_view, config: *hidden}
   - {name: spark_drop_version, config: *hidden}
   - {name: spark_drop_with_files, config: *hidden}
   - {name: spark_encoding, config: *hidden}
@@ -2137,8 +2354,6 @@ macros:
   - {name: spark_files_view, config: *hidden}
   - {name: spark_glob_of, config: *hidden}
   - {name: spark_is_external_version, config: *hidden}
-  - {name: spark_json_items_sql, config: *hidden}
-  - {name: spark_json_values_sql, config: *hidden}
   - {name: spark_listing, config: *hidden}
   - {name: spark_model_format, config: *hidden}
   - {name: spark_newest_version, config: *hidden}
@@ -2165,6 +2380,9 @@ macros:
   - {name: spelt_as_in_feed, config: *hidden}
   - {name: split_at_new_files, config: *hidden}
   - {name: split_at_point, config: *hidden}
+  - {name: split_records_sql, config: *hidden}
+  - {name: sql_server_lsn_sql, config: *hidden}
+  - {name: sql_server_sequence_sql, config: *hidden}
   - {name: stacked_values_sql, config: *hidden}
   - {name: stage, config: *hidden}
   - {name: stage_extract_rows, config: *hidden}
@@ -2174,6 +2392,8 @@ macros:
   - {name: stage_fold, config: *hidden}
   - {name: stage_groups, config: *hidden}
   - {name: stage_in_place, config: *hidden}
+  - {name: stage_json_records, config: *hidden}
+  - {name: stage_layouts, config: *hidden}
   - {name: stage_list, config: *hidden}
   - {name: stage_log_changes, config: *hidden}
   - {name: stage_rejects, config: *hidden}
@@ -2184,11 +2404,16 @@ macros:
   - {name: stage_version, config: *hidden}
   - {name: staleness, config: *hidden}
   - {name: stamped_images_sql, config: *hidden}
+  - {name: stamped_kinds, config: *hidden}
+  - {name: stamps_after_erasure, config: *hidden}
+  - {name: stamps_of, config: *hidden}
+  - {name: stamps_seen, config: *hidden}
   - {name: standard_types, config: *hidden}
   - {name: standing_backfills, config: *hidden}
   - {name: standing_backfills_sql, config: *hidden}
   - {name: standing_events_sql, config: *hidden}
   - {name: standing_gaps, config: *hidden}
+  - {name: start_of_feed, config: *hidden}
   - {name: started_record, config: *hidden}
   - {name: started_record_if_needed, config: *hidden}
   - {name: starting_mark, config: *hidden}
@@ -2198,6 +2423,7 @@ macros:
   - {name: status_row, config: *hidden}
   - {name: status_text, config: *hidden}
   - {name: statuses, config: *hidden}
+  - {name: steady_columns, config: *hidden}
   - {name: steered_roles, config: *hidden}
   - {name: steering_columns, config: *hidden}
   - {name: stepped_sql, config: *hidden}
@@ -2215,11 +2441,13 @@ macros:
   - {name: stored_markers, config: *hidden}
   - {name: stored_people, config: *hidden}
   - {name: stored_rows_sql, config: *hidden}
+  - {name: stored_sequences_sql, config: *hidden}
   - {name: stored_state, config: *hidden}
   - {name: stored_table, config: *hidden}
   - {name: stored_tombstones, config: *hidden}
   - {name: stored_traits, config: *hidden}
   - {name: stored_version_columns, config: *hidden}
+  - {name: stored_versions, config: *hidden}
   - {name: stored_versions_sql, config: *hidden}
   - {name: stored_view, config: *hidden}
   - {name: stranded_names, config: *hidden}
@@ -2229,8 +2457,14 @@ macros:
   - {name: subject_relations, config: *hidden}
   - {name: suits_in_place, config: *hidden}
   - {name: suits_plain_search, config: *hidden}
+  - {name: summarized_batch, config: *hidden}
+  - {name: summarized_rows, config: *hidden}
+  - {name: summarized_source, config: *hidden}
+  - {name: summary_checksum_sql, config: *hidden}
   - {name: supersede_unfinished_load, config: *hidden}
+  - {name: superseded_rejects_write, config: *hidden}
   - {name: superseded_sql, config: *hidden}
+  - {name: surplus_rows, config: *hidden}
   - {name: survey, config: *hidden}
   - {name: survey_for_load, config: *hidden}
   - {name: survey_id, config: *hidden}
@@ -2239,6 +2473,8 @@ macros:
   - {name: survey_start_sql, config: *hidden}
   - {name: surveyed_facts, config: *hidden}
   - {name: surveyed_selects, config: *hidden}
+  - {name: surveyed_snapshots, config: *hidden}
+  - {name: surveyed_sql, config: *hidden}
   - {name: surveyed_times, config: *hidden}
   - {name: surviving_rows_sql, config: *hidden}
   - {name: suspect_columns, config: *hidden}
@@ -2246,6 +2482,7 @@ macros:
   - {name: synced_changes, config: *hidden}
   - {name: table_beside, config: *hidden}
   - {name: table_changes_sql, config: *hidden}
+  - {name: table_error_sql, config: *hidden}
   - {name: table_feed, config: *hidden}
   - {name: table_has_images, config: *hidden}
   - {name: table_health, config: *hidden}
@@ -2253,20 +2490,28 @@ macros:
   - {name: table_matches_state, config: *hidden}
   - {name: table_names, config: *hidden}
   - {name: table_origin, config: *hidden}
+  - {name: table_part, config: *hidden}
   - {name: table_showing, config: *hidden}
   - {name: table_size, config: *hidden}
   - {name: table_sizes_sql, config: *hidden}
   - {name: table_traits, config: *hidden}
   - {name: table_writes, config: *hidden}
+  - {name: tables_behind_model, config: *hidden}
   - {name: tables_elsewhere, config: *hidden}
   - {name: tables_ending_in, config: *hidden}
   - {name: tables_left_beside, config: *hidden}
+  - {name: take_back_keyed, config: *hidden}
+  - {name: take_back_logged, config: *hidden}
   - {name: take_over_images, config: *hidden}
   - {name: take_over_table, config: *hidden}
   - {name: take_queue, config: *hidden}
   - {name: taken_over_columns, config: *hidden}
+  - {name: taken_rows_sql, config: *hidden}
+  - {name: taken_while_filling_sql, config: *hidden}
   - {name: takeover_plan, config: *hidden}
   - {name: takeovers_sql, config: *hidden}
+  - {name: takes_back, config: *hidden}
+  - {name: takes_late_rows, config: *hidden}
   - {name: takes_unchecked_rows, config: *hidden}
   - {name: tally, config: *hidden}
   - {name: tally_keyed, config: *hidden}
@@ -2283,7 +2528,7 @@ macros:
   - {name: tested_volume_problem, config: *hidden}
   - {name: text_cells, config: *hidden}
   - {name: text_columns, config: *hidden}
-  - {name: text_field, config: *hidden}
+  - {name: text_refusals, config: *hidden}
   - {name: text_rows_sql, config: *hidden}
   - {name: text_sql, config: *hidden}
   - {name: text_table, config: *hidden}
@@ -2302,6 +2547,7 @@ macros:
   - {name: tombstones_as_events_sql, config: *hidden}
   - {name: tombstones_expire, config: *hidden}
   - {name: total_order_sql, config: *hidden}
+  - {name: total_pattern, config: *hidden}
   - {name: total_sql, config: *hidden}
   - {name: touched_scopes, config: *hidden}
   - {name: transformed_columns, config: *hidden}
@@ -2379,6 +2625,7 @@ macros:
   - {name: type_facts, config: *hidden}
   - {name: type_sizes, config: *hidden}
   - {name: type_synonyms, config: *hidden}
+  - {name: typed_flag, config: *hidden}
   - {name: typed_literal, config: *hidden}
   - {name: typed_matches, config: *hidden}
   - {name: typed_moment_sql, config: *hidden}
@@ -2391,24 +2638,33 @@ macros:
   - {name: uncommented, config: *hidden}
   - {name: uncompared_columns, config: *hidden}
   - {name: undeclared_input, config: *hidden}
-  - {name: undecodable_sql, config: *hidden}
   - {name: undeleted_keys_sql, config: *hidden}
+  - {name: unequal_counts, config: *hidden}
+  - {name: unequal_groups_sql, config: *hidden}
   - {name: unequal_sql, config: *hidden}
   - {name: unerased_side_sql, config: *hidden}
+  - {name: unexpired_events_sql, config: *hidden}
+  - {name: unexpired_partial_events_sql, config: *hidden}
+  - {name: unexpired_states_sql, config: *hidden}
+  - {name: unfilled_columns, config: *hidden}
   - {name: unfinished_mark, config: *hidden}
   - {name: unfolded_state, config: *hidden}
   - {name: united_parts_sql, config: *hidden}
   - {name: unjudgeable_sql, config: *hidden}
   - {name: unknown_erasures_sql, config: *hidden}
   - {name: unless_void_sql, config: *hidden}
+  - {name: unlogged_events_sql, config: *hidden}
   - {name: unmatched_batch_sql, config: *hidden}
   - {name: unmatched_rows_sql, config: *hidden}
+  - {name: unmatched_sides, config: *hidden}
   - {name: unpurged_sql, config: *hidden}
   - {name: unrecorded_entries_sql, config: *hidden}
   - {name: unrenewed_mark, config: *hidden}
+  - {name: unrevised_state, config: *hidden}
   - {name: unscreened_replica, config: *hidden}
   - {name: unscreened_rows_sql, config: *hidden}
   - {name: unseen_change, config: *hidden}
+  - {name: unshielded_json_sql, config: *hidden}
   - {name: unsigned_integer, config: *hidden}
   - {name: unskipped_rows_sql, config: *hidden}
   - {name: untraceable_change, config: *hidden}
@@ -2424,6 +2680,7 @@ macros:
   - {name: value_spellings, config: *hidden}
   - {name: value_texts, config: *hidden}
   - {name: values_conflict_sql, config: *hidden}
+  - {name: values_pattern, config: *hidden}
   - {name: values_text, config: *hidden}
   - {name: vanished_rejects_write, config: *hidden}
   - {name: verdict_tally, config: *hidden}
@@ -2446,6 +2703,7 @@ macros:
   - {name: view_definition, config: *hidden}
   - {name: view_origin, config: *hidden}
   - {name: viewed_relation, config: *hidden}
+  - {name: void_row_rules, config: *hidden}
   - {name: void_sql, config: *hidden}
   - {name: volume_outlier, config: *hidden}
   - {name: volume_problem, config: *hidden}
@@ -2457,15 +2715,12 @@ macros:
   - {name: warn, config: *hidden}
   - {name: warn_of_absent_columns, config: *hidden}
   - {name: warn_of_early_rename, config: *hidden}
+  - {name: warn_of_envelopes, config: *hidden}
   - {name: warn_of_extra_fields, config: *hidden}
   - {name: warn_of_future_rows, config: *hidden}
   - {name: warn_of_lost_changes, config: *hidden}
   - {name: warn_of_lost_files, config: *hidden}
-  - {name: warn_of_missing_fields, config: *hidden}
-  - {name: warn_of_mixed_tables, config: *hidden}
   - {name: warn_of_moved_versions, config: *hidden}
-  - {name: warn_of_null_words, config: *hidden}
-  - {name: warn_of_partitions, config: *hidden}
   - {name: warn_of_unread_extracts, config: *hidden}
   - {name: warn_of_unreplayed_rows, config: *hidden}
   - {name: warn_of_unused_predicates, config: *hidden}
@@ -2487,42 +2742,69 @@ macros:
   - {name: with_bad_lines, config: *hidden}
   - {name: with_called_macros, config: *hidden}
   - {name: with_change_feed, config: *hidden}
+  - {name: with_code_state, config: *hidden}
   - {name: with_collations, config: *hidden}
   - {name: with_copies_sql, config: *hidden}
   - {name: with_count, config: *hidden}
   - {name: with_dated_versions, config: *hidden}
   - {name: with_ended_feed, config: *hidden}
+  - {name: with_expired_keys, config: *hidden}
+  - {name: with_expiry, config: *hidden}
+  - {name: with_expiry_writes, config: *hidden}
   - {name: with_facts, config: *hidden}
   - {name: with_feed_ids, config: *hidden}
   - {name: with_file_model, config: *hidden}
+  - {name: with_kept_values, config: *hidden}
   - {name: with_kept_values_sql, config: *hidden}
   - {name: with_live_count, config: *hidden}
+  - {name: with_lone_tombstones_sql, config: *hidden}
   - {name: with_macro_refs_redirected, config: *hidden}
   - {name: with_markers_sql, config: *hidden}
   - {name: with_merged_column, config: *hidden}
   - {name: with_merged_columns, config: *hidden}
   - {name: with_message_names, config: *hidden}
+  - {name: with_missed_rows, config: *hidden}
+  - {name: with_model_rows, config: *hidden}
   - {name: with_new_table, config: *hidden}
+  - {name: with_parents, config: *hidden}
   - {name: with_planned_table, config: *hidden}
   - {name: with_present_names_sql, config: *hidden}
+  - {name: with_rejected_twins_sql, config: *hidden}
   - {name: with_renamed_columns, config: *hidden}
+  - {name: with_retained_values_sql, config: *hidden}
+  - {name: with_revised_source, config: *hidden}
+  - {name: with_revision, config: *hidden}
   - {name: with_roles, config: *hidden}
+  - {name: with_shifted_names, config: *hidden}
+  - {name: with_stamps, config: *hidden}
   - {name: with_stored_table, config: *hidden}
+  - {name: with_stored_values_sql, config: *hidden}
+  - {name: with_tombstones_as_deletes, config: *hidden}
   - {name: with_touched_partitions, config: *hidden}
+  - {name: with_unreserved_names, config: *hidden}
+  - {name: with_updates_counted, config: *hidden}
   - {name: within_span_sql, config: *hidden}
   - {name: without_basis, config: *hidden}
   - {name: without_caches, config: *hidden}
+  - {name: without_displaced_deletes_sql, config: *hidden}
   - {name: without_expired_events, config: *hidden}
+  - {name: without_expired_log_events, config: *hidden}
+  - {name: without_expired_rows, config: *hidden}
   - {name: without_identity, config: *hidden}
   - {name: without_jinja, config: *hidden}
   - {name: without_keys, config: *hidden}
+  - {name: without_layout, config: *hidden}
   - {name: without_markers_sql, config: *hidden}
+  - {name: without_null_fields, config: *hidden}
   - {name: without_placeholder, config: *hidden}
   - {name: without_relations, config: *hidden}
   - {name: without_semicolon, config: *hidden}
+  - {name: without_spared_rows, config: *hidden}
+  - {name: without_tombstones, config: *hidden}
   - {name: without_trailing_zeros_sql, config: *hidden}
   - {name: without_trial_filter, config: *hidden}
   - {name: without_truncates, config: *hidden}
+  - {name: without_void_versions, config: *hidden}
   - {name: without_withdrawn_tombstones, config: *hidden}
   - {name: won_tie_sql, config: *hidden}
   - {name: work_due, config: *hidden}
@@ -2534,7 +2816,10 @@ macros:
   - {name: write_success_file, config: *hidden}
   - {name: writer_of, config: *hidden}
   - {name: writes_one_by_one, config: *hidden}
+  - {name: written_code, config: *hidden}
+  - {name: written_fingerprint, config: *hidden}
   - {name: written_ids, config: *hidden}
   - {name: written_settings, config: *hidden}
   - {name: written_since_sql, config: *hidden}
   - {name: written_table, config: *hidden}
+  - {name: written_texts, config: *hidden}

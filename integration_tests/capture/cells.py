@@ -5,7 +5,7 @@ from datetime import datetime
 
 # PostgreSQL's SQL and then DuckDB's, for the types whose values Python cannot all hold.
 _MOMENT = (
-    "case when isfinite({0}) then round(extract(epoch from {0}) * 1000000)::text else {0}::text end",
+    "case when isfinite({0}) then round(extract(epoch from {0}) * 1e6)::text else {0}::text end",
     "case when isfinite({0}) then epoch_us({0})::text else {0}::text end",
 )
 _DAY = "case when isfinite({0}) then ({0} - date '1970-01-01')::text else {0}::text end"

@@ -151,7 +151,7 @@ def test_the_page_holds_no_row_values(night, show):
     }
     if night.target == "duckdb":
         left |= {"raised": "unknown customer …", "landed": "n does not fit its type"}
-        left |= {"refused": r"a\.csv, line 3: n is …"}
+        left |= {"refused": r"a\.csv, line 3: n does not fit its type"}
     for name, pattern in left.items():
         expect(card(tab, name)).to_contain_text(re.compile(pattern))
 

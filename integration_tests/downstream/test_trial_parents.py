@@ -37,5 +37,5 @@ def test_children_catch_up(project, trial, seen):
     assert {name: project.rows(name, "id") for name in CHILDREN} == dict.fromkeys(CHILDREN, seen)
     project.run("run", "--select", "bronze", "whole")
     project.run("run", "--select", *CHILDREN)
-    whole = dict.fromkeys(CHILDREN, [(1,), (2,)])
+    whole = {name: [(1,), (2,)] for name in CHILDREN}
     assert {name: project.rows(name, "id") for name in CHILDREN} == whole

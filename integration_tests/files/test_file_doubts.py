@@ -100,7 +100,7 @@ def test_a_doubtful_header_stops_the_load_until_an_option_settles_it(project, la
 
 @on_duckdb
 def test_random_csv_files_give_what_was_written(project, landing):
-    """Each malformed record is quarantined with its line, and every other one is loaded as it is."""
+    """Each malformed record is quarantined with its line, and every other is loaded as it is."""
     random = Random(7)
     pieces = ["a", "é", " ", ",", ";", '"', "\n", "\n\n", "\r\n", "\r", "\\"]
     malformed = ["x", "x,y,z", "x,y,,,z", '"x"y,z', 'x,"a "b" c"']

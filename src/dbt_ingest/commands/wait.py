@@ -13,6 +13,7 @@ from dbt_ingest.stop import STOP
 
 # A check under way at the timeout may finish, but a database that hangs must not hang the sensor.
 _OVERTIME = 300.0
+_NOT_READY = " [not_ready]"
 
 
 def wait(
@@ -60,11 +61,12 @@ def _wait_for(project: Project, arguments: dict[str, Any], end: float, interval:
         if outcome.ok:
             return
         # Once a check has worked the request is sound, and a later error may be a passing outage.
-        answered |= "is not ready" in outcome.problem
+        answered |= outcome.problem.endswith(_NOT_READY)
         if not answered and not outcome.busy:
             dbt.require_success(outcome)
+        problem = outcome.problem.removeprefix("check_ready: ").removesuffix(_NOT_READY)
         if (left := end - time.monotonic()) <= 0:
-            raise Failure(f"Timed out: {outcome.problem}")
-        if outcome.problem != last:
-            note(last := outcome.problem)
+            raise Failure(f"Timed out: {problem}")
+        if problem != last:
+            note(last := problem)
         STOP.sleep(min(interval, left))

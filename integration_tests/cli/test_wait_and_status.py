@@ -36,7 +36,8 @@ def test_wait_and_status_report_a_loaded_model(project, start_on):
 def test_wait_outlasts_a_busy_file_and_an_outage(start, dbt):
     dbt.fail.write_text(LOCKED)
     wait = start("wait", "orders", "--interval", "0.05", "--partition", "eu")
-    for seen, following in [("set lock", "orders is not ready"), ("not ready", "refused")]:
+    not_ready = "check_ready: orders is not ready: it was never marked. [not_ready]"
+    for seen, following in [("set lock", not_ready), ("not ready", "refused")]:
         wait.logs(seen)
         dbt.fail.with_suffix(".new").write_text(following)
         dbt.fail.with_suffix(".new").replace(dbt.fail)

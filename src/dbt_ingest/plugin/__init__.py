@@ -33,14 +33,14 @@ class Plugin(BasePlugin):
 
     def convert(self, content: bytes, format: str, sheet: str) -> dict[str, Any]:
         # The libraries are imported on first use, as every dbt command loads the plugin.
-        if format == "avro":
-            from dbt_ingest.plugin.avro import convert
-        else:
-            from dbt_ingest.plugin.sheets import convert
+        from dbt_ingest.plugin import avro, sheets
 
         path = Path(self._folder.name, f"{uuid.uuid4().hex}.parquet")
         try:
-            width = convert(content, path, sheet)
+            if format == "avro":
+                width = avro.convert(content, path)
+            else:
+                width = sheets.convert(content, path, sheet)
         except Unreadable as problem:
             path.unlink(missing_ok=True)
             return {"path": None, "width": None, "problem": str(problem)}

@@ -55,7 +55,7 @@ class Reading(NamedTuple):
         return self.change(value) if self.change and value is not None else value
 
 
-def convert(content: bytes, path: Path, _sheet: str) -> int:
+def convert(content: bytes, path: Path) -> int:
     """Returns the number of columns."""
     try:
         blocks = fastavro.block_reader(io.BytesIO(content))
@@ -84,7 +84,7 @@ def _records(blocks: fastavro.block_reader, reading: Reading) -> Iterator[Any]:
     for block in blocks:
         encoded = io.BytesIO()
         fastavro.schemaless_writer(encoded, "long", block.num_records)
-        encoded.write(block.bytes_.getvalue() + b"\0")
+        encoded.write(block.bytes_.getvalue() + b"\0")  # type: ignore[attr-defined]
         encoded.seek(0)
         records: Any = fastavro.schemaless_reader(encoded, array, None)
         yield from map(reading.change, records) if reading.change else records

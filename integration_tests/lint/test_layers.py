@@ -35,8 +35,8 @@ HOMES = {
 
 def calls(layer: str) -> set[str]:
     text = "".join(text for file, text in SOURCES.items() if layer_of(file) == layer)
-    # The look-behind passes over messages that tell users of an operation or a test.
-    return set(re.findall(r"(?<!run-operation )(?<!macro\.)(?<!model\.)\bdbt_ingest\.(\w+)", text))
+    # The look-behind passes over messages that tell users of an operation, a test or the plugin.
+    return set(re.findall(r"(?<!run-operation )(?<!macro\.)(?<!model\.)(?<!module: )\bdbt_ingest\.(\w+)", text))
 
 
 @pytest.mark.parametrize("layer", sorted({layer_of(file) for file in SOURCES}))

@@ -12,7 +12,8 @@
         from ({{ files_sql }})
     {%- endset %}
     {# Faults of single lines are left to the read itself. #}
-    {% set found = dbt_ingest.first_file(sql, "not regexp_matches(error, '__ingest_opened|^CSV Error|^Error when sniffing')") %}
+    {% set is_unopened = "not regexp_matches(error, '__ingest_opened|^CSV Error|^Error when sniffing')" %}
+    {% set found = dbt_ingest.first_file(sql, is_unopened) %}
     {% if found and 'encodings extension' in found.error %}
         {% set fix -%}
             Check the option encoding, and add `extensions: [encodings]` to the target in profiles.yml.

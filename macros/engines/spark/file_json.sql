@@ -18,7 +18,8 @@
         {% set found = 'get_json_object(' ~ text ~ ', ' ~ dbt_ingest.literal(steps) ~ ')' -%}
     {% endif -%}
     case
-        when {{ dbt_ingest.spark__ingest_json_is_valid_sql(text) }} and {{ dbt_ingest.has_pattern_sql(found, '^\\s*\\[') }}
+        when {{ dbt_ingest.spark__ingest_json_is_valid_sql(text) }}
+            and {{ dbt_ingest.has_pattern_sql(found, '^\\s*\\[') }}
             then from_json({{ found }}, 'array<string>')
     end
 {%- endmacro %}

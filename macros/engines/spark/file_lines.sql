@@ -48,14 +48,16 @@
         {% for index in range(layout.width) %}c{{ index }} string, {% endfor %}malformed string
     {%- endset %}
     {% do options.update(columnNameOfCorruptRecord='malformed') %}
-    {% set view = dbt_ingest.spark_files_view(reader, 'csv', dbt_ingest.spark_file_names(layout.files), options, columns) %}
+    {% set names = dbt_ingest.spark_file_names(layout.files) %}
+    {% set view = dbt_ingest.spark_files_view(reader, 'csv', names, options, columns) %}
 
     {% set last = 'c' ~ (layout.width - 1) %}
     {% set sql -%}
         (
             select
                 {% for index in range(layout.width - 1) %}c{{ index }}, {% endfor %}
-                {#- If the first line ends in LF, a later CRLF leaves its CR here. A lone quote shows that it may be data. #}
+                {#- If the first line ends in LF, a later CRLF leaves its CR here.
+                    A lone quote shows that it may be data. #}
                 if(
                     lone_quotes is null and endswith({{ last }}, '\r'),
                     nullif(trim(trailing '\r' from {{ last }}), ''),
@@ -63,7 +65,10 @@
                 ) as {{ last }},
                 file,
                 row_number() over (partition by file order by id) as position
-            from (select *, {{ dbt_ingest.spark_file_sql() }} as file, monotonically_increasing_id() as id from {{ view }})
+            from (
+                select *, {{ dbt_ingest.spark_file_sql() }} as file, monotonically_increasing_id() as id
+                from {{ view }}
+            )
             left join (
                 select file, count(*) as lone_quotes from {{ decoded.lines }}
                 where text = {{ dbt_ingest.literal(reader.options.quote) }}

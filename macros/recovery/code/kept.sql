@@ -136,7 +136,10 @@
         {% do return(dict(audit, kept=dict(kept, fenced=kept.get('fenced') is true))) %}
     {% endif %}
     {% set beyond -%}
-        (select * from {{ audit.missed }} as __source where not {{ dbt_ingest.is_from_older_code_sql(plan, '__source') }})
+        (
+            select * from {{ audit.missed }} as __source
+            where not {{ dbt_ingest.is_from_older_code_sql(plan, '__source') }}
+        )
     {%- endset %}
     {% set found = dbt_ingest.count_rows(beyond ~ ' as __beyond') %}
     {% if found < audit.found and not kept.get('fenced') %}

@@ -16,7 +16,9 @@
     left_out       those that it no longer gives, although the source has them
     purged         those that the source no longer has
 
-    A file_load also counts its `unchanged_files`, which are read only to be compared.
+    For a file_load:
+
+    unchanged_files    how many files are read only to be compared
 
     For the strategy:
 

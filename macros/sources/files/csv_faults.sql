@@ -55,7 +55,11 @@
             else 0
         end) as uneven_lines
     from (
-        select lines.file, width, lines.line < layouts.line as is_title, {{ dbt_ingest.marked_line_sql(options) }} as marked
+        select
+            lines.file,
+            width,
+            lines.line < layouts.line as is_title,
+            {{ dbt_ingest.marked_line_sql(options) }} as marked
         from {{ decoded.lines }} as lines
         inner join {{ layouts }} as layouts on lines.file = layouts.file
         where {{ dbt_ingest.is_csv_line_sql(options) }}
@@ -94,7 +98,8 @@
                 max(is_broken) {{ record }} as is_broken,
                 max(continues) {{ record }} as spans,
                 sum(length(text)) {{ record }} as bytes,
-                max(case when {{ dbt_ingest.has_pattern_sql('bare', '\\S') }} then 1 else 0 end) {{ record }} as is_filled,
+                max(case when {{ dbt_ingest.has_pattern_sql('bare', '\\S') }} then 1 else 0 end)
+                    {{ record }} as is_filled,
                 sum({{ dbt_ingest.csv_width_sql('bare') }} - continues) {{ record }} as found,
                 max_by({{ dbt_ingest.csv_width_sql('bare') }} - {{ dbt_ingest.csv_used_sql('bare') }}, lines.line)
                     {{ record }} as trailing_blanks

@@ -60,7 +60,8 @@
             max(header.table_width) as width,
             {%- else %}
             {#- A column without a heading counts if the header has a cell for it, and a row has a value there. #}
-            max(case when other.position >= header.position and other.width = header.width then other.used end) as width,
+            max(case when other.position >= header.position and other.width = header.width then other.used end)
+                as width,
             {%- endif %}
             count(case when other.position < header.position then 1 end) as titles,
             min(case when {{ searches }} and ({{ dbt_ingest.is_rival_sql() }}) then other.line end) as rival
@@ -73,7 +74,8 @@
     select
         file, delim, line, position, width, titles, rival,
         min(file) over (
-            partition by delim, line, position, width, titles, rival{% if options.header is not false %}, text{% endif %}
+            partition by delim, line, position, width, titles, rival
+                {%- if options.header is not false %}, text{% endif %}
         ) as first_file
     from layouts
 {%- endmacro %}

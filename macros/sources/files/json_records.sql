@@ -53,9 +53,11 @@
     ) as heads
     where case
         when is_long then true
-        when {{ dbt_ingest.file_hooks().json_is_valid_sql('first_text') }} then lines = 1 and ltrim(first_text) like '[%'
+        when {{ dbt_ingest.file_hooks().json_is_valid_sql('first_text') }}
+            then lines = 1 and ltrim(first_text) like '[%'
         when ltrim(first_text) like '[%' then true
-        else ltrim(first_text) like '{{ '{' }}%' and (goes_on or {{ dbt_ingest.has_pattern_sql('first_text', '[{\\[]\\s*$') }})
+        else ltrim(first_text) like '{{ '{' }}%'
+            and (goes_on or {{ dbt_ingest.has_pattern_sql('first_text', '[{\\[]\\s*$') }})
     end
 {%- endmacro %}
 
@@ -96,7 +98,8 @@
 {# The text with chr(1) before and chr(2) after each match that is outside a string. Valid JSON holds neither. #}
 {% macro outside_json_strings_sql(text, pattern) -%}
     {% set string_or_match = '("[^"\\\\]*(?:\\\\.[^"\\\\]*)*")|(' ~ pattern ~ ')' -%}
-    replace({{ dbt_ingest.replace_pattern_sql(text, string_or_match, '\\1\u0001\\2\u0002') }}, concat(chr(1), chr(2)), '')
+    {% set marked = dbt_ingest.replace_pattern_sql(text, string_or_match, '\\1\u0001\\2\u0002') -%}
+    replace({{ marked }}, concat(chr(1), chr(2)), '')
 {%- endmacro %}
 
 

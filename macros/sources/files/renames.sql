@@ -34,7 +34,7 @@
 {% endmacro %}
 
 
-{# Where a name is reused, the newest name that a record has is the newest of its line, the next the second, and so on. #}
+{# Where a name is reused, a record's newest name is the newest of its line, its next the second, and so on. #}
 {% macro with_shifted_names(part, lines, reused) %}
     {% set shifted = {} %}
     {% for line in lines if line[1] in reused %}

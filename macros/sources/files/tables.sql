@@ -31,7 +31,10 @@
     {% set rows -%}
         select * from ({{ records }}) as records
         where place >= {{ first_place }}
-            and case when c0 >= '!' or error is not null then true else {{ dbt_ingest.has_pattern_sql(text, '\\S') }} end
+            and case
+                when c0 >= '!' or error is not null then true
+                else {{ dbt_ingest.has_pattern_sql(text, '\\S') }}
+            end
     {%- endset %}
     {% do return(dbt_ingest.new_part({
         'rows': rows,

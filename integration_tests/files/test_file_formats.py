@@ -6,8 +6,6 @@ from datetime import date, datetime
 from decimal import Decimal
 
 import duckdb
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
 from harness.engines import NO_FILE_LOAD
@@ -235,6 +233,8 @@ def test_a_declared_type_changes_no_value(project, landing):
 
 @on_duckdb
 def test_a_nested_field_without_a_type_gets_one_from_a_later_file(project, landing):
+    pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+
     def put(name, **row):
         pq.write_table(pa.Table.from_pylist([row]), landing.put(f"m/{name}.parquet", ""))
         landing.put(f"m/{name}.parquet", (landing.root / f"m/{name}.parquet").read_bytes())

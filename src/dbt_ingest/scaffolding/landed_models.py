@@ -10,7 +10,7 @@ _BRONZE = """\
 
 select * from {{{{ dbt_ingest.new_files(
     {glob},
-    options={{'hive_partitioning': false{types}}}
+    options={{'hive_partitioning': false, 'lost_files': 'keep'{types}}}
 ) }}}}
 """
 _CHANGES = """\

@@ -13,7 +13,8 @@ cases:
     runs:
       - &first {add: [[1, north, 10, 1, I, 1], [2, south, 5, 2, I, 2]]}
       - {model: "select id, region, seq, op, loaded from {src}", fails: it reads a column that is gone from}
-      - model: select * from {src}
+      - sql: delete from {src} where id = 1
+        model: select * from {src}
         query: &totals select region, amount from {this}_sums
         rows: [[north, null], [south, 5]]
       - {add: [[3, west, 1, 3, I, 3]], about: sums, message: +1 ~0 -0}

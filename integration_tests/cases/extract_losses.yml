@@ -30,7 +30,8 @@ cases:
   new_code_makes_no_purge_a_correction:
     runs:
       - {add: *three}
-      - {sql: "delete from {src} where id = 1", model: "select id, upper(v) as v, day from {src}", fails: purged or deleted}
+      - {sql: "delete from {src} where id = 1", model: "select id, upper(v) as v, day from {src}", fails: code has changed}
+      - {config: {meta: {on_logic_change: restate}}, fails: purged or deleted}
   a_second_part_does_not_replace_a_purged_first:
     runs:
       - {add: *three}

@@ -169,7 +169,8 @@ cases:
         config: {unique_key: s, meta: {sequence_by: k, renamed_columns: {s: k, k: s}}}
         add: [[2, late, b2, 4, U, 2], [1, a6, b6, 6, U, 2], [3, early, b3, 1, I, 0]]
         check: s, a
-        rows: [[1, a6]]
+        rows: [[1, a6], [3, early]]
+      - {add: [[4, behind, b4, 1, I, 1]], rows: [[1, a6], [3, early]]}
   a_keyless_model_doubles_no_row_over_a_swap:
     config: {materialized: incremental_load, unique_key: null, meta: {sequence_by: null, operation: null}}
     runs:

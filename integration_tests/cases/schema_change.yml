@@ -13,13 +13,16 @@ cases:
     check: "*"
     runs:
       - {add: [[1, a, 1, I], [2, b, 2, I]]}
-      - {model: "select id, n, op from {src}", add: [[3, c, 3, U]], rows: [[1, 1, null], [2, 2, I], [3, 3, U]]}
+      - {model: "select id, n, op from {src}", add: [[3, c, 3, U]], rows: [[1, 1, I], [2, 2, I], [3, 3, U]]}
   ignore_leaves_a_new_column_out_but_still_widens:
     config: {on_schema_change: ignore}
     check: "*"
     runs:
       - {add: [[1, a, 1, I]]}
-      - {model: "select id * 5000000000 as id, v, n, op from {src} where n > 1", add: [[2, b, 2, I]], rows: [[1, a, 1], [10000000000, b, 2]]}
+      - sql: delete from {src}
+        model: select id * 5000000000 as id, v, n, op from {src}
+        add: [[2, b, 2, I]]
+        rows: [[1, a, 1], [10000000000, b, 2]]
   fail_names_each_change_and_a_refresh_accepts_it:
     config: {on_schema_change: fail}
     check: "*"
@@ -44,18 +47,26 @@ cases:
       bigquery: select id, numeric '12.75' as v, n from {src}
     runs:
       - {add: [[1, a, 1, I]]}
-      - {model: "select id, 2000000000 as v, n from {src} where n > 1", add: [[2, b, 2, I]], rows: [[1, 12.75], [2, 2000000000]]}
+      - sql: delete from {src}
+        model: select id, 2000000000 as v, n from {src}
+        add: [[2, b, 2, I]]
+        rows: [[1, 12.75], [2, 2000000000]]
   a_null_placeholder_takes_a_type_later:
+    config: {meta: {on_logic_change: restate}}
     model: select id, null as v, n from {src}
     runs:
       - {add: [[1, a, 1, I], [2, b, 2, I]], rows: [[1, null], [2, null]]}
-      - {model: "select id, date '2024-01-31' as v, n from {src}", rows: [[1, null], [2, "2024-01-31"]]}
+      - {model: "select id, date '2024-01-31' as v, n from {src}", rows: [[1, "2024-01-31"], [2, "2024-01-31"]]}
   a_null_placeholder_is_filled_in_side_tables_too:
     config: {materialized: cdc_merge, meta: {sequence_by: n, operation: op, scd_type: 2, change_feed: true}}
     model: select id, null as v, n, op from {src}
     runs:
       - {add: [[1, a, 1, I], [2, b, 1, D], [3, c, 1, X]], rows: [[1, null]], quarantined: 1}
-      - {model: "select * from {src} where n > 1", add: [[4, d, 2, I], [5, e, 2, X]], rows: [[1, null], [4, d]], quarantined: 2}
+      - sql: delete from {src}
+        model: select * from {src}
+        add: [[4, d, 2, I], [5, e, 2, X]]
+        rows: [[1, null], [4, d]]
+        quarantined: 2
   a_null_placeholder_is_published:
     config: {materialized: full_load, unique_key: null, meta: {watermark: null}}
     model: select id, null as v from {src}
@@ -75,8 +86,8 @@ cases:
     config: {unique_key: null}
     runs:
       - {add: [[1, a, 1, I]]}
-      - {model: "select * from {src}", check: "id, op", add: [[2, b, 1, U]], rows: [[1, null], [2, U]]}
-      - {add: [[1, a, 1, U]], rows: [[1, null], [1, U], [2, U]]}
+      - {model: "select * from {src}", check: "id, op", add: [[2, b, 1, U]], rows: [[1, I], [2, U]]}
+      - {add: [[1, a, 1, U]], rows: [[1, I], [1, U], [2, U]]}
   a_date_watermark_widens_to_a_timestamp:
     columns: id int, v varchar, n timestamp
     model: select id, v, cast(n as date) as n from {src}
@@ -87,7 +98,7 @@ cases:
         add: [[2, b, "2024-01-01 10:30"]]
         rows: [[1, "2024-01-01 00:00:00"], [2, "2024-01-01 10:30:00"]]
   tombstones_and_quarantine_widen_with_the_table:
-    config: {materialized: cdc_merge, meta: {sequence_by: n, operation: op, watermark: null}}
+    config: {materialized: cdc_merge, meta: {sequence_by: n, operation: op, watermark: null, on_logic_change: keep}}
     model: select * from {src}
     runs:
       - {add: [[1, null, 5, D], [2, b, 1, I], [3, junk, 1, X]], rows: [[2, b]], quarantined: 1}

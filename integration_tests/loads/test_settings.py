@@ -83,7 +83,10 @@ def test_dbt_s_settings_that_no_load_reads_draw_a_warning(project):
 def test_settings_come_from_the_project_file_yaml_or_the_top_level(project):
     project.create_source("src", trio.COLUMNS)
     trio.add(project, 10)
-    folder = {"+materialized": "incremental_load", "+meta": {"watermark": "n"}}
+    folder = {
+        "+materialized": "incremental_load",
+        "+meta": {"watermark": "n", "on_logic_change": "keep"},
+    }
     project.configure({"models": {"test_project": folder | {"f": {"+on_schema_change": "ignore"}}}})
     project.write("models/_y.yml", {"models": [{"name": "y", "config": {"meta": {"lookback": 2}}}]})
     for sql in (SELECT, "select *, 1 as extra from {src}"):

@@ -64,7 +64,7 @@
 {% macro duckdb__ingest_json_keys_sql(records) -%}
     select '.' || name as name, min(file) as file, bool_or(len(names) > list_unique(names)) as repeated
     from (
-        select json_keys(text) as names, min(file) as file, arg_min(line, (file, line)) as line
+        select try(json_keys(text)) as names, min(file) as file, arg_min(line, (file, line)) as line
         from {{ records }}
         where error is null
         group by all

@@ -15,8 +15,10 @@
         from (
             select
                 {{ dbt_ingest.duckdb_file_sql('file_name') }} as file,
-                list((name, type, converted_type, logical_type, num_children, scale, precision) order by column_id)
-                    as shape,
+                list(
+                    struct_pack(name, type, converted_type, logical_type, num_children, scale, precision)
+                    order by column_id
+                ) as shape,
                 min(name) filter (precision > 38) as too_precise,
                 {#- Before 2.0, a field without a type passes for an integer. So each of either kind is noted. #}
                 string_agg(if(duckdb_type = 'INTEGER', 'i', 'n'), '' order by column_id)

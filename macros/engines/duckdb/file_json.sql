@@ -56,15 +56,16 @@
 {%- endmacro %}
 
 
+{# DuckDB 1.5 evaluates a repeated call ahead of any `try` around it, so each call has its own. #}
 {% macro duckdb__ingest_json_repeats_key_sql(text) -%}
-    try(len(json_keys({{ text }})) > list_unique(json_keys({{ text }})))
+    len(try(json_keys({{ text }}))) > list_unique(try(json_keys({{ text }})))
 {%- endmacro %}
 
 
 {% macro duckdb__ingest_json_keys_sql(records) -%}
     select '.' || name as name, min(file) as file, bool_or(len(names) > list_unique(names)) as repeated
     from (
-        select try(json_keys(text)) as names, min(file) as file, arg_min(line, (file, line)) as line
+        select json_keys(text) as names, min(file) as file, arg_min(line, (file, line)) as line
         from {{ records }}
         where error is null
         group by all

@@ -112,6 +112,7 @@ cases:
       - {model: "select id, struct_pack(a := id, b := v) as s, ts from {src}", rows: [[1]]}
   keyed_struct_loses_a_field:
     engines: [duckdb]
+    config: {meta: {on_logic_change: restate}}
     check: id, s.b
     model: "select id, struct_pack(a := id, b := v) as s, ts from {src}"
     runs:

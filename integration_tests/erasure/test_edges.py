@@ -234,8 +234,11 @@ def test_guards_judge_the_source_as_it_is(project):
     project.sql(f"delete from {source} where id in (1, 2, 3)")
     his = [(key, BOB, "Bobby", 1, 5, "I") for key in range(710, 720)]
     project.append("src", [*his, (3, "c", "Kim", 1, 6, "U"), (8, "h", "Rejected name", 1, 6, "I")])
-    load(project, names, ingest_backfill={"from": 0, "to": 9, "models": ["extracts"]})
+    load(project, ["whole", "parts", "replica"])
     assert project.rows("whole", "id") == project.rows("parts", "id") == [(3,)]
+    project.sql(f"update {source} set part = 2")
+    load(project, ["extracts"])
+    assert (3, 6) in project.rows("extracts", "id, n")
 
     project.sql(f"delete from {source}")
     people.write(project, "replica", sql="select * from {src} where id <> 2")

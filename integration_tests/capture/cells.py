@@ -48,4 +48,6 @@ def _plain(value) -> str:
         return f"[{', '.join(map(_plain, value))}]"
     if isinstance(value, datetime) and value.tzinfo:
         return repr(value.timestamp())
+    if isinstance(value, float):
+        return repr(value + 0.0)  # DuckDB may drop the sign of a zero
     return repr(value)

@@ -1,7 +1,9 @@
 """What capture asks of the server, what it leaves there, and what it says when it cannot go on."""
 
+import html
 import json
 import re
+import shlex
 
 import pytest
 
@@ -103,6 +105,15 @@ def test_the_slot_moves_on_shows_in_status_and_is_dropped(shop):
     [report] = json.loads(shop.command("status", "--json").ends().out)
     assert (report["slot"], report["problems"]) == (slot, [])
     assert report["held_bytes"] > 1_000_000
+
+    checkpoint = shop.landing / ".dbt-ingest/capture.json"
+    state = json.loads(checkpoint.read_text()) | {"held_at": "2024-01-01T00:00:00Z"}
+    checkpoint.write_text(json.dumps(state))
+    shop.command("report", "--out", "report.html").ends()
+    page = html.unescape((shop.project.root / "report.html").read_text())
+    assert "It last read the log at 2024-01-01" in page
+    shop.command(*shlex.split(re.search("<code>dbt-ingest (capture .*?)</code>", page)[1])).ends()
+    assert json.loads(checkpoint.read_text())["held_at"] > state["held_at"]
     shop.command("capture", shop.dsn, "--land", "landing", "--drop-slot").ends()
     assert not shop.slots() + shop.sql("select 1 from pg_publication")
 

@@ -20,6 +20,7 @@ MARKUP = "<img src=x onerror=alert(1)></script>&amp;"
 ODD_NAME = "it's<b>&odd"
 # Each is a row's value. The last two are also words of the package.
 VALUES = ["hunter2", "O'Brien", "8675309", "Zoë", "tombstone", "horizon"]
+RULES = ["n: above 0", "n: 売上 ≥ 1", 'status is "known"', "recent"]
 PHONE = {"width": 360, "height": 740}
 
 
@@ -33,8 +34,10 @@ def write_models(project, landed):
     model("shrunk", "full_load", "many")
     model("stalled", "incremental_load", meta={"watermark": "seen", "max_lag": "6 hours"})
     model(ODD_NAME, "full_load", meta={"expect": {MARKUP: "id < 2"}})
+    rules = dict(zip(RULES, ["id <> 0", "id <> 1", "id <> 2", "id not in (3, 99)"], strict=True))
+    model("ruled", "incremental_load", "many", meta={"watermark": "id", "expect": rules})
     model("miscast", "full_load", select="cast(v as int) as v")
-    model("misnamed", "full_load", select='"<i>nope</i>"')
+    model("misnamed", "incremental_load", meta={"watermark": "<i>nope</i>"})
     tied = {"sequence_by": "seen", "on_tie": "fail"}
     model("tied", "cdc_merge", "ties", "*, 'U' as _operation", unique_key="v", meta=tied)
     model("parted", "incremental_load", "many", meta={"watermark": "id", "replace_by": "v"})
@@ -46,6 +49,10 @@ def write_models(project, landed):
         files = f"select * from {{{{ dbt_ingest.new_files('{landed}', options={options}) }}}}"
         project.model("landed", files, materialized="file_load")
         project.model("refused", files, materialized="file_load", meta={"on_violation": "fail"})
+        headless = f"select * from {{{{ dbt_ingest.new_files('{landed.parent}/*.txt', 'csv') }}}}"
+        project.model("headless", headless, materialized="file_load")
+        keyed = {"materialized": "incremental_load", "meta": {"watermark": "seen"}}
+        project.model("keyed", "select * from {{ ref('headless') }}", **keyed)
         model("raised", "full_load", select="error('unknown customer ' || v || id) as v")
 
 
@@ -58,9 +65,12 @@ def night(new_project):
         project.create_source("ties", columns, [(n, "horizon", seen) for n in (1, 2)])
         many = project.create_source("many", columns, [(n, "tombstone", seen) for n in range(20)])
         project.write("landing/a.csv", 'n,v\n1,a\n"horizon: hunter2",b\n')
+        project.write("landing/b.txt", "jane.doe@example.com,Jane\nkim@example.com,Kim\n")
         write_models(project, project.root / "landing/*.csv")
         flags = ("--target", "test")
-        project.run("run", "-s", "fine", "shrunk", "parted", ODD_NAME, *flags)
+        project.run("run", "-s", "fine", "shrunk", "parted", "ruled", ODD_NAME, *flags)
+        aged = project.relation("ruled__quarantine")
+        project.sql(f"update {aged} set _ingest_quarantined_at = timestamp '2024-01-01'")
         project.sql(f"delete from {many}; insert into {many} values (99, 'tombstone', null)")
         project.append("src", [(8675309, "hunter2", seen)])
         project.run("run", "-s", "package:test_project", *flags, ok=False)
@@ -105,20 +115,22 @@ def card(tab, name):
 
 
 def overflows(tab):
-    return tab.evaluate("""() => [...document.querySelectorAll('html, .model, .cell')]
+    return tab.evaluate("""() => [...document.querySelectorAll('html, .model, .cell, .loads, .loads td')]
         .filter(it => it.scrollWidth > it.clientWidth + 1).map(it => it.outerHTML.slice(0, 80))""")
 
 
 def test_problems_come_first_with_what_mends_them(show):
     tab = show(permissions=["clipboard-read", "clipboard-write"])
     listed = names(tab)
-    expect(tab.locator("h1")).to_have_text(
-        f"{len(listed) - 1} of {len(listed)} models need attention"
-    )
+    troubled = tab.locator("#problems .model").count()
+    expect(tab.locator("h1")).to_have_text(f"{troubled} of {len(listed)} models need attention")
     order = [listed.index(name) for name in ("miscast", "stalled", "shrunk", "decoded", "fine")]
     assert order == sorted(order)
-    expect(card(tab, "stalled").locator(".lag")).to_contain_text("29 h")
-    expect(card(tab, "decoded").locator(".causes tr")).to_have_text(["not JSON2"])
+    expect(card(tab, "stalled").locator(".lag")).to_contain_text(re.compile(r"29 h \d+ min"))
+    expect(card(tab, "decoded").locator(".problem .causes tr")).to_have_text(["not JSON2"])
+    ruled = card(tab, "ruled")
+    expect(ruled.locator(".problem .causes tr")).to_have_text(["recent1"])
+    assert sorted(ruled.locator(".more .causes th").all_text_contents()) == sorted(RULES)
 
     shrunk = card(tab, "shrunk")
     bars = (
@@ -129,28 +141,51 @@ def test_problems_come_first_with_what_mends_them(show):
     assert bars == pytest.approx([28, 28 / 20], abs=0.1)
     shrunk.locator("summary").click()
     expect(shrunk.locator(".loads td:nth-child(5)")).to_have_text(["1", "20"])
-    shrunk.get_by_role("button", name="Copy").click()
-    expect(shrunk.get_by_role("button")).to_have_text("Copied")
-    assert shlex.split(tab.evaluate("navigator.clipboard.readText()")) == [
-        *("dbt", "run-operation", "dbt_ingest.rollback"),
-        *("--args", '{"model": "shrunk"}', "--target", "test"),
-    ]
+    shrunk.get_by_role("button", name="Copy").first.click()
+    expect(shrunk.get_by_role("button").first).to_have_text("Copied")
+    *words, arguments, flag, target = shlex.split(tab.evaluate("navigator.clipboard.readText()"))
+    assert words == ["dbt", "run-operation", "dbt_ingest.rollback", "--args"]
+    assert (json.loads(arguments), flag, target) == (
+        {"model": "shrunk", "to": 1},
+        "--target",
+        "test",
+    )
+
+
+def test_the_first_screen_has_a_line_for_each_problem(show):
+    tab = show(viewport={"width": 1280, "height": 800})
+    lines = tab.locator("#overview li")
+    assert lines.count() == tab.locator(".problem").count() >= 9
+    expect(lines.last).to_be_in_viewport(ratio=1)
+    lines.get_by_role("link", name="decoded").click()
+    expect(card(tab, "decoded")).to_be_in_viewport()
+
+
+def test_what_has_the_focus_is_not_under_the_heading(show):
+    tab = show(viewport={"width": 1280, "height": 500})
+    tab.locator("#problems summary").last.focus()
+    for _ in range(12):
+        tab.keyboard.press("Shift+Tab")
+        top = tab.evaluate("document.activeElement.getBoundingClientRect().top")
+        heading = tab.locator("#problems .heading").bounding_box()
+        assert top >= heading["y"] + heading["height"]
 
 
 def test_the_page_holds_no_row_values(night, show):
     stored = str(night.rows("_ingest_ledger", "message"))
     assert all(value in stored for value in ("hunter2", "horizon", "tombstone"))
     text = (night.root / "site/report.html").read_text()
-    assert not [value for value in [*VALUES, "Brien", "Values:"] if value in text]
+    assert not [value for value in [*VALUES, "Brien", "Values:", "jane"] if value in text]
 
     tab = show()
     left = {
-        "miscast": "Could not convert string …|invalid input syntax for type integer: …",
+        "miscast": "Conversion Error|invalid input syntax",
         "tied": r"share a key and a sequence \(1 tie\)\. .* \[tied_events\]",
         "parted": "would lose 19 of its 20 rows",
     }
     if night.target == "duckdb":
-        left |= {"raised": "unknown customer …", "landed": "n does not fit its type"}
+        left |= {"raised": "Invalid Input Error", "landed": "n is unreadable"}
+        left |= {"keyed": 'watermark names "seen"'}
         left |= {"refused": r"a\.csv, line 3: n does not fit its type"}
     for name, pattern in left.items():
         expect(card(tab, name)).to_contain_text(re.compile(pattern))
@@ -166,7 +201,7 @@ def test_loads_says_how_many_are_shown(night, show):
 def test_names_and_messages_stay_text(show):
     tab = show()
     odd = card(tab, ODD_NAME)
-    expect(odd.locator(".causes th")).to_have_text([MARKUP])
+    expect(odd.locator(".problem .causes th")).to_have_text([MARKUP])
     assert shlex.split(odd.locator(".command code").inner_text())[3] == ODD_NAME
     expect(card(tab, "misnamed").locator(".message")).to_contain_text('"<i>nope</i>"')
     assert tab.locator("main img, main i, main script, b b").count() == 0
@@ -179,6 +214,12 @@ def test_the_filter(show):
     assert names(tab) == ["fine"]
     box.fill("<b>")
     assert names(tab) == [ODD_NAME]
+    box.fill("mis*")
+    assert names(tab) == ["miscast", "misnamed"]
+    assert tab.locator("#overview a:visible").all_inner_texts() == names(tab)
+    tab.goto("about:blank")
+    tab.go_back()
+    expect(tab.locator(".model:visible")).to_have_count(2 if box.input_value() else len(everything))
     box.fill("nothing like it")
     expect(tab.get_by_role("status")).to_have_text("No model matches.")
     box.fill("")
@@ -225,6 +266,7 @@ def test_the_layout_holds_for_any_number_of_models(show, tmp_path, count, verdic
     model = dict.fromkeys(facts.Model.model_fields) | {
         **{"materialization": "cdc_merge", "schema_name": "s", "failures": 0, "quarantine_size": 0},
         **{"tags": [], "problems": [], "causes": [], "row_count": 10**12, "lag_seconds": 10**8},
+        "has_older_code": True,
         "loads": [load | {"number": number} for number in range(30)],
     }
     models = [model | {"dataset": f"{'long_name_' * 8}{n:03}"} for n in range(count)]
@@ -238,6 +280,16 @@ def test_the_layout_holds_for_any_number_of_models(show, tmp_path, count, verdic
     if count > 1:
         tab.get_by_role("searchbox").fill("_499")
         assert names(tab) == [models[-1]["dataset"]]
+
+
+def test_a_project_without_loads_gets_one_command(project, show):
+    project.model("m", "select 1 as id", materialized="full_load")
+    project.model("n", "select 1 as id", materialized="full_load")
+    run_on(project, "report", "--out", "report.html", "--vars", "{region: eu}").ends()
+    tab = show(project.root / "report.html")
+    expect(tab.locator("h1")).to_have_text("Nothing has been loaded yet")
+    expect(tab.locator("code")).to_have_text(["""dbt build --vars '{"region": "eu"}'"""])
+    assert names(tab) == []
 
 
 def test_status_exits_with_1_only_on_a_problem(night):

@@ -36,7 +36,11 @@ HOMES = {
 def calls(layer: str) -> set[str]:
     text = "".join(text for file, text in SOURCES.items() if layer_of(file) == layer)
     # The look-behind passes over messages that tell users of an operation, a test or the plugin.
-    return set(re.findall(r"(?<!run-operation )(?<!macro\.)(?<!model\.)(?<!module: )\bdbt_ingest\.(\w+)", text))
+    return set(
+        re.findall(
+            r"(?<!run-operation )(?<!macro\.)(?<!model\.)(?<!module: )\bdbt_ingest\.(\w+)", text
+        )
+    )
 
 
 @pytest.mark.parametrize("layer", sorted({layer_of(file) for file in SOURCES}))

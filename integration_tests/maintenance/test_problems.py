@@ -1,33 +1,18 @@
 """max_lag, usual_volume and `status --problems`, in dbt alone."""
 
-import json
-import shlex
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from harness.operations import operate
 from harness.project import source_call
+from maintenance.problems import kinds, mend, problems
 
 pytestmark = [pytest.mark.skip_on("spark", reason="many loads, and each is slow"), pytest.mark.slow]
 
 
 def ago(**length):
     return f"{datetime.now(UTC) - timedelta(**length):%Y-%m-%d %H:%M:%S}"
-
-
-def problems(project, **args):
-    logs = operate(project, "status", format="json", problems=True, **args).logs
-    [reports] = [json.loads(line) for line in logs if line[:1] == "["]
-    return {it["dataset"]: {each["kind"]: each for each in it["problems"]} for it in reports}
-
-
-def kinds(found):
-    return {name: list(listed) for name, listed in found.items()}
-
-
-def mend(project, problem):
-    project.run(*shlex.split(problem["command"])[1:])
 
 
 def incremental(project, name, source=None, **meta):
@@ -95,9 +80,9 @@ def test_what_counts_as_new_and_as_a_mistake(project):
     incremental(project, "m", expect={"positive": "id > 0"})
     project.run("run", "-s", "m")
     project.run("run", "-s", "m")
-    assert problems(project) == {}
+    assert problems(project, since="0 seconds") == {}
     assert kinds(problems(project, model="raw.m")) == {"raw.m": ["not ready"]}
-    found = problems(project, since="1 hour")["m"]["quarantining"]
+    found = problems(project)["m"]["quarantining"]
     assert found["reason"] == "its quarantine has 1 new row."
 
     incremental(project, "m", max_lag="0 seconds")

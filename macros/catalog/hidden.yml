@@ -35,6 +35,7 @@ macros:
   - {name: any_null_sql, config: *hidden}
   - {name: append_entry, config: *hidden}
   - {name: append_mark, config: *hidden}
+  - {name: append_outcome, config: *hidden}
   - {name: append_record, config: *hidden}
   - {name: appended_changes, config: *hidden}
   - {name: applied_tombstones, config: *hidden}
@@ -186,6 +187,7 @@ macros:
   - {name: bracketed, config: *hidden}
   - {name: brings_keys_to_erase, config: *hidden}
   - {name: build_table, config: *hidden}
+  - {name: build_with_parents_words, config: *hidden}
   - {name: build_words, config: *hidden}
   - {name: build_writes, config: *hidden}
   - {name: built_nodes, config: *hidden}
@@ -286,11 +288,13 @@ macros:
   - {name: column, config: *hidden}
   - {name: column_conversion, config: *hidden}
   - {name: column_for_both, config: *hidden}
+  - {name: column_listing, config: *hidden}
   - {name: column_member, config: *hidden}
   - {name: column_names, config: *hidden}
   - {name: column_names_json, config: *hidden}
   - {name: column_under_name, config: *hidden}
   - {name: columns_by_id, config: *hidden}
+  - {name: columns_lost_by_source, config: *hidden}
   - {name: columns_of_any, config: *hidden}
   - {name: columns_on_both_sides, config: *hidden}
   - {name: columns_sql, config: *hidden}
@@ -619,7 +623,6 @@ macros:
   - {name: doubted_files_sql, config: *hidden}
   - {name: drift_advice, config: *hidden}
   - {name: drift_fingerprint, config: *hidden}
-  - {name: drift_problem, config: *hidden}
   - {name: drop_failed_candidate, config: *hidden}
   - {name: drop_images, config: *hidden}
   - {name: drop_pending, config: *hidden}
@@ -873,6 +876,7 @@ macros:
   - {name: fail, config: *hidden}
   - {name: fail_lowered_positions, config: *hidden}
   - {name: fail_reader, config: *hidden}
+  - {name: failing_tests_in, config: *hidden}
   - {name: far_future_sql, config: *hidden}
   - {name: fed_relation, config: *hidden}
   - {name: feed_character_code, config: *hidden}
@@ -933,6 +937,9 @@ macros:
   - {name: find_meta_columns, config: *hidden}
   - {name: find_relation, config: *hidden}
   - {name: find_witness, config: *hidden}
+  - {name: finding_in, config: *hidden}
+  - {name: finding_problems, config: *hidden}
+  - {name: finding_sentences, config: *hidden}
   - {name: findings_notes, config: *hidden}
   - {name: findings_of, config: *hidden}
   - {name: fingerprint, config: *hidden}
@@ -1062,9 +1069,11 @@ macros:
   - {name: has_event_log, config: *hidden}
   - {name: has_expired_in_sql, config: *hidden}
   - {name: has_field_sql, config: *hidden}
+  - {name: has_finding_sql, config: *hidden}
   - {name: has_history, config: *hidden}
   - {name: has_key_shifted, config: *hidden}
   - {name: has_live_rows, config: *hidden}
+  - {name: has_loaded_nothing, config: *hidden}
   - {name: has_lowered_position, config: *hidden}
   - {name: has_match_sql, config: *hidden}
   - {name: has_milliseconds, config: *hidden}
@@ -1075,6 +1084,7 @@ macros:
   - {name: has_partial_events, config: *hidden}
   - {name: has_pattern_sql, config: *hidden}
   - {name: has_quarantined_rows, config: *hidden}
+  - {name: has_read_a_file, config: *hidden}
   - {name: has_rows, config: *hidden}
   - {name: has_same_basis, config: *hidden}
   - {name: has_same_table, config: *hidden}
@@ -1189,6 +1199,7 @@ macros:
   - {name: is_list_of_texts, config: *hidden}
   - {name: is_listed_extract_sql, config: *hidden}
   - {name: is_listed_sql, config: *hidden}
+  - {name: is_live_load_sql, config: *hidden}
   - {name: is_local_name, config: *hidden}
   - {name: is_mapping_to_texts, config: *hidden}
   - {name: is_marker_name, config: *hidden}
@@ -1197,6 +1208,7 @@ macros:
   - {name: is_named, config: *hidden}
   - {name: is_near_miss, config: *hidden}
   - {name: is_new_image_sql, config: *hidden}
+  - {name: is_new_reject_sql, config: *hidden}
   - {name: is_newer_row_sql, config: *hidden}
   - {name: is_newer_than_source_sql, config: *hidden}
   - {name: is_number_text, config: *hidden}
@@ -1250,6 +1262,7 @@ macros:
   - {name: json_line_field, config: *hidden}
   - {name: json_list_sql, config: *hidden}
   - {name: json_parts, config: *hidden}
+  - {name: json_ready, config: *hidden}
   - {name: json_spellings, config: *hidden}
   - {name: json_unit_escape, config: *hidden}
   - {name: json_values_sql, config: *hidden}
@@ -1299,6 +1312,7 @@ macros:
   - {name: last_entries_sql, config: *hidden}
   - {name: last_extract_sql, config: *hidden}
   - {name: last_old_load, config: *hidden}
+  - {name: last_outcomes, config: *hidden}
   - {name: last_revision, config: *hidden}
   - {name: last_tombstones_sql, config: *hidden}
   - {name: last_versions_to_compare, config: *hidden}
@@ -1484,6 +1498,7 @@ macros:
   - {name: named_values_sql, config: *hidden}
   - {name: names_after, config: *hidden}
   - {name: names_of, config: *hidden}
+  - {name: names_only_rules_sql, config: *hidden}
   - {name: names_this_model, config: *hidden}
   - {name: narrowed_pass, config: *hidden}
   - {name: narrowed_target_sql, config: *hidden}
@@ -1561,6 +1576,7 @@ macros:
   - {name: not_null_columns, config: *hidden}
   - {name: not_quarantined_sql, config: *hidden}
   - {name: not_ready_text, config: *hidden}
+  - {name: note_finding, config: *hidden}
   - {name: note_owner, config: *hidden}
   - {name: noted_owners, config: *hidden}
   - {name: nth_field_sql, config: *hidden}
@@ -1816,13 +1832,13 @@ macros:
   - {name: private_part, config: *hidden}
   - {name: problem_sql, config: *hidden}
   - {name: problems_text, config: *hidden}
+  - {name: project_command_line_vars, config: *hidden}
   - {name: project_hooks, config: *hidden}
   - {name: prune_ledger, config: *hidden}
   - {name: prune_side_tables, config: *hidden}
   - {name: publish, config: *hidden}
   - {name: publish_statements, config: *hidden}
   - {name: publish_view, config: *hidden}
-  - {name: published_a_version, config: *hidden}
   - {name: published_columns, config: *hidden}
   - {name: purge, config: *hidden}
   - {name: purge_order, config: *hidden}
@@ -1830,6 +1846,7 @@ macros:
   - {name: purge_text, config: *hidden}
   - {name: purge_writes, config: *hidden}
   - {name: purged_sizes, config: *hidden}
+  - {name: quarantine_causes_sql, config: *hidden}
   - {name: quarantine_changes, config: *hidden}
   - {name: quarantine_problem, config: *hidden}
   - {name: quarantine_rows_sql, config: *hidden}
@@ -1865,6 +1882,7 @@ macros:
   - {name: reading_select_list, config: *hidden}
   - {name: reading_sql, config: *hidden}
   - {name: reads_anew, config: *hidden}
+  - {name: reads_files, config: *hidden}
   - {name: reads_version, config: *hidden}
   - {name: real_fields, config: *hidden}
   - {name: real_tables, config: *hidden}
@@ -1885,7 +1903,9 @@ macros:
   - {name: record_failure, config: *hidden}
   - {name: record_idle_loads, config: *hidden}
   - {name: record_mark, config: *hidden}
+  - {name: record_outcomes, config: *hidden}
   - {name: record_rewind, config: *hidden}
+  - {name: record_test_outcomes, config: *hidden}
   - {name: recorded_entry, config: *hidden}
   - {name: recorded_error, config: *hidden}
   - {name: redated_rows_sql, config: *hidden}
@@ -1942,6 +1962,7 @@ macros:
   - {name: relation_columns, config: *hidden}
   - {name: relation_listing_sql, config: *hidden}
   - {name: remaining_renames, config: *hidden}
+  - {name: remedy, config: *hidden}
   - {name: remember, config: *hidden}
   - {name: remembered_renames, config: *hidden}
   - {name: rename_and_merge, config: *hidden}
@@ -2173,6 +2194,7 @@ macros:
   - {name: sized_feed_time, config: *hidden}
   - {name: sized_rows_sql, config: *hidden}
   - {name: skip_load, config: *hidden}
+  - {name: skip_reason, config: *hidden}
   - {name: snapshot_columns, config: *hidden}
   - {name: snapshot_constants, config: *hidden}
   - {name: snapshot_events_sql, config: *hidden}
@@ -2414,9 +2436,11 @@ macros:
   - {name: standing_events_sql, config: *hidden}
   - {name: standing_gaps, config: *hidden}
   - {name: start_of_feed, config: *hidden}
+  - {name: start_of_news, config: *hidden}
   - {name: started_record, config: *hidden}
   - {name: started_record_if_needed, config: *hidden}
   - {name: starting_mark, config: *hidden}
+  - {name: state_problems, config: *hidden}
   - {name: state_schema, config: *hidden}
   - {name: state_with_candidate, config: *hidden}
   - {name: status_notes, config: *hidden}
@@ -2523,9 +2547,12 @@ macros:
   - {name: terms, config: *hidden}
   - {name: test_candidate, config: *hidden}
   - {name: test_config_names, config: *hidden}
+  - {name: tested_ids, config: *hidden}
   - {name: tested_node, config: *hidden}
   - {name: tested_rows_sql, config: *hidden}
   - {name: tested_volume_problem, config: *hidden}
+  - {name: tests_by_ingest_model, config: *hidden}
+  - {name: tests_problem, config: *hidden}
   - {name: text_cells, config: *hidden}
   - {name: text_columns, config: *hidden}
   - {name: text_refusals, config: *hidden}
@@ -2668,10 +2695,12 @@ macros:
   - {name: unsigned_integer, config: *hidden}
   - {name: unskipped_rows_sql, config: *hidden}
   - {name: untraceable_change, config: *hidden}
+  - {name: unusual_profiles_dir, config: *hidden}
   - {name: updates_some_columns, config: *hidden}
   - {name: upserts_sql, config: *hidden}
   - {name: upstream_relations, config: *hidden}
   - {name: user_macro_code, config: *hidden}
+  - {name: usual_loads, config: *hidden}
   - {name: utc_now, config: *hidden}
   - {name: validity_columns, config: *hidden}
   - {name: value_as_key_sql, config: *hidden}
@@ -2698,6 +2727,7 @@ macros:
   - {name: version_sizes_sql, config: *hidden}
   - {name: version_view_sql, config: *hidden}
   - {name: versioned_rows_sql, config: *hidden}
+  - {name: versions_from, config: *hidden}
   - {name: versions_to_read, config: *hidden}
   - {name: view_code, config: *hidden}
   - {name: view_definition, config: *hidden}
@@ -2706,8 +2736,8 @@ macros:
   - {name: void_row_rules, config: *hidden}
   - {name: void_sql, config: *hidden}
   - {name: volume_outlier, config: *hidden}
-  - {name: volume_problem, config: *hidden}
   - {name: volume_tests_by_node, config: *hidden}
+  - {name: volume_verdict, config: *hidden}
   - {name: waits_for_tests, config: *hidden}
   - {name: wal_positions, config: *hidden}
   - {name: wal_sequence_sql, config: *hidden}
@@ -2816,6 +2846,7 @@ macros:
   - {name: write_success_file, config: *hidden}
   - {name: writer_of, config: *hidden}
   - {name: writes_one_by_one, config: *hidden}
+  - {name: writes_own_errors, config: *hidden}
   - {name: written_code, config: *hidden}
   - {name: written_fingerprint, config: *hidden}
   - {name: written_ids, config: *hidden}

@@ -56,11 +56,9 @@
 {% macro require_column(spec, columns, setting, name) %}
     {% set column = dbt_ingest.find_column(columns, name) %}
     {% if not column %}
-        {% set message -%}
-            {{ setting }} names "{{ name }}", which the model does not select.
-            Its columns are {{ dbt_ingest.column_names(columns) }}.
-        {%- endset %}
-        {% do dbt_ingest.fail(spec.name, 'unknown_column', message) %}
+        {% set listing, values = dbt_ingest.column_listing(columns | map(attribute='name') | list) %}
+        {% set message = setting ~ ' names "' ~ name ~ '", which the model does not select.' ~ listing %}
+        {% do dbt_ingest.fail(spec.name, 'unknown_column', message, values) %}
     {% endif %}
     {% do return(column) %}
 {% endmacro %}

@@ -30,8 +30,12 @@
     ) %}
     {% do entry.update(batch.entry) %}
     {% if batch.late %}
-        {% do entry.update({'message': (plan.facts.notes + ['The audit found ' ~ batch.late ~ '.']) | join(' ')}) %}
+        {% do dbt_ingest.note_finding('late_rows', 'The audit found ' ~ batch.late ~ '.') %}
     {% endif %}
+    {% if plan.revision or plan.schema.added %}
+        {% do dbt_ingest.note_finding('revised', 'The code or the columns changed.') %}
+    {% endif %}
+    {% do entry.update({'message': (dbt_ingest.finding_sentences() + [entry.message]) | select | join(' ')}) %}
     {% do entry.update(dbt_ingest.load_mark(plan, state)) %}
     {% do return({'entry': entry, 'state': state}) %}
 {% endmacro %}

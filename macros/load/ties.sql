@@ -28,6 +28,9 @@
             {{ problem }} Their values decided. {{ fix }} To stop and see such a key, set on_tie: fail.
         {%- endset %}
         {% do dbt_ingest.warn(plan.spec.name, message) %}
+        {% if plan.spec.settings.on_tie is none %}
+            {% do dbt_ingest.note_finding('tied_events', problem[:1] | upper ~ problem[1:]) %}
+        {% endif %}
     {% endif %}
 {% endmacro %}
 

@@ -1,4 +1,4 @@
-{% macro rollback(model=none) %}
+{% macro rollback(model=none, to=none) %}
     {% set node = dbt_ingest.find_ingest_node(model, 'rollback', ['full_load', 'replicate']) %}
     {% set spec = dbt_ingest.operation_spec(node) %}
     {% do dbt_ingest.require_dialect(spec.name) %}
@@ -6,6 +6,9 @@
     {% set view = dbt_ingest.find_relation(spec.target) %}
 
     {% set earlier = dbt_ingest.earlier_versions(spec.target, view, cursor.state) %}
+    {% if to is not none %}
+        {% set earlier = dbt_ingest.versions_from(spec.name, earlier, to) %}
+    {% endif %}
     {% if not earlier %}
         {% set message -%}
             there is no earlier version to roll back to.
@@ -51,6 +54,17 @@
         {% set numbers = numbers[1:] %}
     {% endif %}
     {% do return(versions | selectattr('number', 'in', dbt_ingest.present_versions(relation, numbers)) | list) %}
+{% endmacro %}
+
+
+{# The version of the load `to`, and those before it. #}
+{% macro versions_from(name, earlier, to) %}
+    {% set numbers = earlier | map(attribute='number') | map('string') | list %}
+    {% if earlier and to | string not in numbers %}
+        {% set wanted = 'the load of an earlier version that is kept: ' ~ numbers | join(', ') %}
+        {% do dbt_ingest.refuse_argument(name, 'to', to, wanted) %}
+    {% endif %}
+    {% do return(earlier | selectattr('number', 'le', to | int) | list) %}
 {% endmacro %}
 
 

@@ -5,3 +5,4 @@ macros:
       back that version's readiness. See docs/full_load.md.
     arguments:
       - {name: model, type: string, description: The model's name.}
+      - {name: to, type: int, description: "The load whose version to go back to; by default the one before."}

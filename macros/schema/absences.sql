@@ -16,6 +16,20 @@
 {% endmacro %}
 
 
+{# The ids of the `absent` columns that left while the code stayed the same, which `status` reports. #}
+{% macro columns_lost_by_source(plan, absent) %}
+    {% set prior = plan.facts.prior %}
+    {% set lost = [] %}
+    {% for id in dbt_ingest.ids_of(absent) %}
+        {% set leaves_now = id not in (prior.missing_columns or []) %}
+        {% if id in (prior.lost_columns or []) or (leaves_now and not plan.new_logic) %}
+            {% do lost.append(id) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(lost) %}
+{% endmacro %}
+
+
 {# The sets of columns that the model has at some time lacked, given the ids that are `added` and `absent` now. #}
 {% macro absences_after(prior, added, absent) %}
     {% set earlier = (prior.absences or []) | list %}

@@ -81,6 +81,7 @@
         'narrower': dbt_ingest.narrower_structs(prior, schema),
         'lost_fields': dbt_ingest.structs_with_lost_fields(plan.spec, prior, schema, declared),
         'missing_columns': dbt_ingest.ids_of(absent),
+        'lost_columns': dbt_ingest.columns_lost_by_source(plan, absent),
         'departures': dbt_ingest.departures_after(plan, absent, schema.added),
         'managed': true if managed or generated or traits.collations else false
     } %}

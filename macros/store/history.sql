@@ -78,9 +78,18 @@
 {% endmacro %}
 
 
-{# How a relation's loads went: the `last` one, the last `committed` and `failed` ones, and the failures since. #}
+{#
+    How a relation's loads went:
+
+    last             the last load
+    committed        the last that succeeded
+    failed           the last that failed
+    failures         how many have failed since the last live one
+    skipped          why dbt did not run it since then, or none
+    failing_tests    the names of the tests that failed when they last ran
+#}
 {% macro load_history(relation) %}
-    {% set history = {'last': {}, 'committed': {}, 'failed': {}, 'failures': 0} %}
+    {% set history = {'last': {}, 'committed': {}, 'failed': {}, 'failures': 0, 'skipped': none, 'failing_tests': []} %}
     {% set entries = dbt_ingest.own_entries_sql(relation) %}
     {% if not entries %}
         {% do return(history) %}
@@ -90,10 +99,14 @@
             select
                 *,
                 row_number() over (partition by status order by load_id desc) as place,
-                count(case when status = 'failed' then 1 end) over (order by load_id desc) as failed_since,
-                count(case when status = 'failed' then 1 end) over () as failed_ever
-            from ({{ dbt_ingest.loads_sql(entries) }}) as loads
-            {#- An erasure neither mends a failing model nor makes it fresh. #}
+                count(case when status = 'failed' and load_id > last_live then 1 end) over () as failures
+            from (
+                select
+                    *,
+                    max(case when {{ dbt_ingest.is_live_load_sql() }} then load_id else 0 end) over () as last_live
+                from ({{ dbt_ingest.loads_sql(entries) }}) as loads
+            ) as loads
+            {#- An erasure does not make a model fresh. #}
             where not (status = 'committed' and mode = 'erase')
         ) as ranked
         where place = 1
@@ -101,10 +114,40 @@
     {%- endset %}
     {% for row in dbt_ingest.fetch_rows(newest) %}
         {% set entry = dbt_ingest.plain_entry(row) %}
-        {% do history.update({'last': entry, entry.status: entry}) %}
+        {% do history.update({'last': entry, entry.status: entry, 'failures': row.failures | int}) %}
     {% endfor %}
-    {% if history.committed %}
-        {% do return(dict(history, failures=history.committed.failed_since | int)) %}
-    {% endif %}
-    {% do return(dict(history, failures=history['last'].get('failed_ever', 0) | int)) %}
+    {% do return(dict(history, **dbt_ingest.last_outcomes(entries))) %}
+{% endmacro %}
+
+
+{# Only a load that reads what is new shows that the next one will work. #}
+{% macro is_live_load_sql() -%}
+    (status = 'committed' and mode not in ('backfill', 'replay', 'erase', 'rollback', 'empty', 'sample'))
+{%- endmacro %}
+
+
+{# The `skipped` and `failing_tests` of `load_history`. A later load, even one that failed, was not skipped. #}
+{% macro last_outcomes(entries) %}
+    {% set sql -%}
+        select mode, message
+        from (
+            select
+                mode, message, entry_id,
+                max(case when mode = 'tested' then entry_id end) over () as last_tested,
+                max(case
+                    when mode = 'skipped' or status = 'failed' or {{ dbt_ingest.is_live_load_sql() }} then entry_id
+                end) over () as last_tried
+            from ({{ entries }}) as entries
+        ) as outcomes
+        where (mode = 'tested' and entry_id = last_tested) or (mode = 'skipped' and entry_id = last_tried)
+    {%- endset %}
+    {% set outcomes = {} %}
+    {% for row in dbt_ingest.fetch_rows(sql) if row.message %}
+        {% if row.mode == 'skipped' %}
+            {% do outcomes.update({'skipped': row.message | string}) %}
+        {% else %}
+            {% do outcomes.update({'failing_tests': (row.message | string).split('\n')}) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(outcomes) %}
 {% endmacro %}

@@ -11,8 +11,8 @@
 
 
 {#
-    At any age a relation keeps its newest entry, load and state, the newest readiness mark of each
-    partition, and the newest committed load and mark of each mode, since a rebuild voids the marks and backfills
+    At any age a relation keeps its newest entry, load, state and outcome of tests, the newest readiness mark of
+    each partition, and the newest committed load and mark of each mode, since a rebuild voids the marks and backfills
     before it. Backfills are kept for a year at least, as the command line resumes from them. A load's
     entries stay or go together, or its `started` would pass for how it ended. A newer format is left alone.
     Loads with nothing new leave no state, so the newest state may be far older than the newest load.
@@ -39,6 +39,7 @@
                             over (partition by relation_name, mode, forced)
                         or entry_id = max(case when is_ready is not null then entry_id end)
                             over (partition by relation_name, partition_key)
+                        or entry_id = max(case when mode = 'tested' then entry_id end) {{ each }}
                         then 1
                     when coalesce(finished_at, started_at) < case
                         when mode = 'backfill' then {{ dbt_ingest.time_ago_literal([seconds, 366 * 86400] | max) }}

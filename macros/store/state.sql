@@ -45,6 +45,7 @@
         'null_keeps': ('identity', 'the columns in which a logged NULL means "unchanged"'),
         'expires': ('identity', 'tombstones may have expired'),
         'missing_columns': ('identity', 'the stored columns that the model no longer selects'),
+        'lost_columns': ('identity', 'those of them that the source lost, and no edit removed'),
         'absences': ('identity', 'the sets of columns that the model has at some time lacked'),
         'departures': ('identity', 'when those columns left, for a rename that is declared late'),
         'narrower': ('identity', 'the types that structs had before they gained fields'),

@@ -16,6 +16,31 @@
 {% endmacro %}
 
 
+{#
+    The end of a message that lists the columns to choose from, and its `values`. Behind a file without a header, their
+    names are a row's values.
+#}
+{% macro column_listing(names) %}
+    {% if dbt_ingest.reads_files() %}
+        {% do return(('', {'columns': names | join(', ')})) %}
+    {% endif %}
+    {% do return((' Its columns are ' ~ names | join(', ') ~ '.', none)) %}
+{% endmacro %}
+
+
+{# Whether the running model is a file_load, or descends from one. #}
+{% macro reads_files() %}
+    {% if model is not defined or model.unique_id not in graph.nodes %}
+        {% do return(false) %}
+    {% endif %}
+    {% set ids = dbt_ingest.ancestor_ids(graph.nodes[model.unique_id]) + [model.unique_id] %}
+    {% for id in ids if id in graph.nodes and graph.nodes[id].config.get('materialized') == 'file_load' %}
+        {% do return(true) %}
+    {% endfor %}
+    {% do return(false) %}
+{% endmacro %}
+
+
 {# The run goes on and its log is kept, so a warning holds no value from a row. #}
 {% macro warn(name, message) %}
     {% do exceptions.warn(name ~ ': ' ~ dbt_ingest.one_line(message)) %}

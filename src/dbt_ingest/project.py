@@ -32,6 +32,7 @@ class Project:
             )
         if profiles_dir and not (profiles_dir / "profiles.yml").is_file():
             raise Mistake(f"There is no profiles.yml in {profiles_dir}. Check --profiles-dir.")
+        profiles_dir = profiles_dir and profiles_dir.resolve()
         return cls(root.resolve(), profiles_dir, target, _parse_variables(variables))
 
     def state_dir(self) -> Path:

@@ -14,6 +14,8 @@
 
     {% if format == 'json' %}
         {% do print(tojson(reports)) %}
+    {% elif model is none and dbt_ingest.has_loaded_nothing(reports, nodes) %}
+        {% do print('Nothing has been loaded yet.\n    $ ' ~ dbt_ingest.dbt_command(['build'])) %}
     {% elif problems %}
         {% do print(dbt_ingest.problems_text(reports)) %}
     {% else %}
@@ -22,23 +24,51 @@
 {% endmacro %}
 
 
+{# Whether no run has touched any of the project's models, so that one line says it all. #}
+{% macro has_loaded_nothing(reports, nodes) %}
+    {% set kinds = dbt_ingest.flattened(reports | map(attribute='problems') | list) | map(attribute='kind') | list %}
+    {% set loaded = reports | selectattr('last_load_id') | list %}
+    {% do return(nodes and not loaded and kinds == ['not ready'] * nodes | length) %}
+{% endmacro %}
+
+
 {# A report on each node, with its `problems`. `dbt-ingest report` calls this too. #}
 {% macro statuses(nodes, since) %}
-    {% set seconds = dbt_ingest.duration_argument('status', 'since', since) %}
+    {% set seconds = dbt_ingest.duration_argument('status', 'since', '1 day' if since is none else since) %}
     {% set volume_tests = dbt_ingest.volume_tests_by_node() %}
     {% set reports = [] %}
     {% for node in nodes %}
-        {% set report = dbt_ingest.dataset_report(node) %}
-        {% set history = dbt_ingest.load_history(dbt_ingest.mark_home(node)) %}
+        {% set relation = dbt_ingest.mark_home(node) %}
+        {% set verdict = dbt_ingest.readiness_verdict(node) %}
+        {% set state = {} if verdict.absent else dbt_ingest.stored_state(relation) %}
+        {% set history = dbt_ingest.load_history(relation) %}
+        {% set new_since = dbt_ingest.start_of_news(history.committed, seconds) %}
+
+        {% set report = dbt_ingest.dataset_report(node, verdict, state) %}
         {% do report.update(dbt_ingest.loads_report(history)) %}
-        {% if history.committed and not report.absent %}
+        {% do report.update({'new_since': dbt_ingest.iso_time(new_since)}) %}
+        {% if history.committed and not verdict.absent %}
             {% do report.update({'row_count': history.committed.row_count}) %}
         {% endif %}
-        {% set tests = volume_tests.get(node.unique_id, []) %}
-        {% set problems = dbt_ingest.node_problems(node, report, history.committed, tests, seconds) %}
-        {% do reports.append(dict(dbt_ingest.without_keys(report, ['absent', 'drifted']), problems=problems)) %}
+        {% set seen = {
+            'history': history,
+            'state': state,
+            'since': new_since,
+            'volume_tests': volume_tests.get(node.unique_id, [])
+        } %}
+        {% do reports.append(dict(report, problems=dbt_ingest.node_problems(node, report, seen))) %}
     {% endfor %}
     {% do return(reports) %}
+{% endmacro %}
+
+
+{# What the last load met is new at any age. #}
+{% macro start_of_news(committed, seconds) %}
+    {% set start = dbt_ingest.utc_now() - modules.datetime.timedelta(seconds=seconds) %}
+    {% if committed.get('started_at') and committed.started_at < start %}
+        {% do return(committed.started_at) %}
+    {% endif %}
+    {% do return(start) %}
 {% endmacro %}
 
 
@@ -56,8 +86,7 @@
 
 
 {# What the dataset holds now. Its mark and its state say nothing of data that is `absent`. #}
-{% macro dataset_report(node) %}
-    {% set verdict = dbt_ingest.readiness_verdict(node) %}
+{% macro dataset_report(node, verdict, state) %}
     {% set report = {
         'dataset': dbt_ingest.dataset_name(node),
         'materialization': node.config.get('materialized') or 'source',
@@ -71,8 +100,7 @@
         'row_count': none,
         'quarantine_size': dbt_ingest.quarantine_size(node),
         'pending_rewind': none,
-        'drifted': false,
-        'absent': verdict.absent
+        'has_older_code': false
     } %}
     {% if verdict.absent %}
         {% do return(report) %}
@@ -80,12 +108,11 @@
 
     {% set relation = dbt_ingest.mark_home(node) %}
     {% set mark = verdict.mark or {} %}
-    {% set state = dbt_ingest.stored_state(relation) %}
     {% do report.update({
         'watermark': state.get('watermark'),
         'row_count': mark.get('row_count'),
         'pending_rewind': state.get('rewind'),
-        'drifted': state.get('drifted') is string
+        'has_older_code': state.get('kept') is mapping or state.get('logic') == dbt_ingest.mixed_logic()
     }) %}
     {% if report.is_ready %}
         {% do report.update({'ready_at': dbt_ingest.iso_time(mark.ready_at)}) %}

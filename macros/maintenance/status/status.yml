@@ -7,4 +7,4 @@ macros:
       - {name: model, type: string, description: Reports on this dataset alone.}
       - {name: format, type: string, description: "`table`, or `json` for one array on one line."}
       - {name: problems, type: bool, description: "Lists only the problems, each with its next step."}
-      - {name: since, type: string, description: "Rows quarantined within this time count as new, as do the last load's."}
+      - {name: since, type: string, description: "How far back to look for quarantined rows and other findings; by default 1 day."}

@@ -55,6 +55,9 @@
     {% for problem in report.problems if problem.kind not in ('failing', 'not ready') %}
         {% do notes.append(name ~ ' is ' ~ problem.kind ~ ': ' ~ problem.reason) %}
     {% endfor %}
+    {% if report.has_older_code %}
+        {% do notes.append(name ~ ' has rows that older code wrote.') %}
+    {% endif %}
     {% if report.pending_rewind %}
         {% do notes.append(name ~ ' will read again from ' ~ report.pending_rewind ~ '.') %}
     {% endif %}
@@ -73,7 +76,10 @@
             {% if problem.kind == 'failing' and report.last_error %}
                 {% do lines.append('    ' ~ report.last_error.split() | join(' ')) %}
             {% endif %}
-            {% do lines.extend(['    ' ~ problem.next_step, '    $ ' ~ problem.command, '']) %}
+            {% for remedy in [problem] + problem.alternatives %}
+                {% do lines.extend(['    ' ~ remedy.next_step, '    $ ' ~ remedy.command]) %}
+            {% endfor %}
+            {% do lines.append('') %}
         {% endfor %}
     {% endfor %}
     {% do lines.append(dbt_ingest.counted(reports | length, 'model') ~ ' with problems.') %}

@@ -107,15 +107,19 @@
             {% do present.extend(line) %}
         {% endfor %}
         {% set lacking = seen | reject('in', present) | list %}
-        {% set problem = part.file ~ ' lacks the columns ' ~ lacking | join(', ') ~ ', which other files have.' %}
+        {# The first file may have had no header, so the names may be those of a row. #}
+        {% set problem = part.file ~ ' lacks ' ~ dbt_ingest.counted(lacking | length, 'column') ~ ' of other files.' %}
+        {% set values = {'lacking': lacking | join(', ')} %}
         {% if seen and lacking == seen %}
             {% set fix = 'If it has no header or belongs elsewhere, mend or exclude it.' %}
-            {% do dbt_ingest.guard(spec, 'other_columns', problem, fix, {'header': names | join(', ')}) %}
+            {% do dbt_ingest.guard(spec, 'other_columns', problem, fix, dict(values, header=names | join(', '))) %}
         {% elif lacking and spec.settings.on_schema_change == 'fail' %}
             {% set message = 'on_schema_change is fail, and ' ~ problem ~ ' Mend or exclude it.' %}
-            {% do dbt_ingest.fail(spec.name, 'schema_change', message) %}
+            {% do dbt_ingest.fail(spec.name, 'schema_change', message, values) %}
         {% elif lacking | reject('in', reported) | list %}
-            {% do dbt_ingest.warn(spec.name, problem ~ ' Its rows hold NULL there.') %}
+            {% set message = part.file ~ ' lacks the columns ' ~ values.lacking ~ ', which other files have.' %}
+            {% do dbt_ingest.warn(spec.name, message ~ ' Its rows hold NULL there.') %}
+            {% do dbt_ingest.note_finding('lacking_columns', 'A file lacks columns that earlier ones have.') %}
         {% endif %}
         {% do reported.extend(lacking | reject('in', reported) | list) %}
         {% do seen.extend(names | reject('in', seen) | list) %}

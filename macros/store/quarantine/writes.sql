@@ -25,7 +25,7 @@
     {% if may_lack_causes and quarantine.filled and dbt_ingest.has_cause(quarantine) %}
         {% set sql -%}
             update {{ quarantine.relation }}
-            set _ingest_cause = {{ dbt_ingest.cause_sql('_ingest_reasons') }}
+            set _ingest_cause = {{ dbt_ingest.cause_sql('_ingest_reasons', plan.spec.settings.expect | list) }}
             where _ingest_cause is null
         {%- endset %}
         {% do writes.append(dbt_ingest.write_step(dbt_ingest.run_sql, sql)) %}
@@ -52,7 +52,7 @@
         cast({{ plan.id }} as {{ dbt_ingest.engine().bigint_type }}) as _ingest_load_id,
         {{ dbt_ingest.time_literal(plan.spec.started_at) }} as _ingest_quarantined_at
         {%- if dbt_ingest.has_cause(quarantine) %},
-        {{ dbt_ingest.cause_sql('__ingest_reasons') }} as _ingest_cause
+        {{ dbt_ingest.cause_sql('__ingest_reasons', plan.spec.settings.expect | list) }} as _ingest_cause
         {%- endif %}
     from {{ rejects }}
     where not __ingest_outdated
@@ -64,12 +64,26 @@
 {% endmacro %}
 
 
-{# What follows a colon in the reasons is particular to the row, and so is the quoted value of a file's cell. #}
-{% macro cause_sql(reasons) -%}
+{#
+    The reasons without the row's values. The names of `rules` are kept whole. In any other reason, what follows a
+    colon is particular to the row, and so is the quoted value of a file's cell.
+#}
+{% macro cause_sql(reasons, rules) -%}
     {% set text -%}
         (replace({{ reasons }}, ' is "', ' is unreadable: ') || ': ')
     {%- endset -%}
-    substr({{ text }}, 1, {{ dbt.position("': '", text) | trim }} - 1)
+    case
+        when {{ dbt_ingest.names_only_rules_sql(reasons, rules) }} then {{ reasons }}
+        else substr({{ text }}, 1, {{ dbt.position("': '", text) | trim }} - 1)
+    end
+{%- endmacro %}
+
+
+{# Each name is taken out in turn, the last first, as a name may begin with an earlier one. #}
+{% macro names_only_rules_sql(reasons, rules) -%}
+    {% for _ in rules %}replace({% endfor %}', ' || {{ reasons }} || ', '
+    {%- for name in rules | sort(reverse=true) %}, {{ dbt_ingest.literal(', ' ~ name ~ ', ') }}, ', ')
+    {%- endfor %} = ', '
 {%- endmacro %}
 
 

@@ -40,10 +40,11 @@
 {% macro require_shared_column(spec, parent_name, parent_columns, name) %}
     {% if not dbt_ingest.find_column(parent_columns, name) %}
         {% set example = '{' ~ parent_name ~ ': {' ~ name ~ ': expression}}' %}
+        {% set listing, values = dbt_ingest.column_listing(parent_columns | map(attribute='name') | list) %}
         {% set message -%}
-            follows names "{{ name }}", which {{ parent_name }} does not have. Its columns are
-            {{ dbt_ingest.column_names(parent_columns) }}. Say how the one comes from the others, as in {{ example }}.
+            follows names "{{ name }}", which {{ parent_name }} does not have.{{ listing }}
+            Say how the one comes from the others, as in {{ example }}.
         {%- endset %}
-        {% do dbt_ingest.fail(spec.name, 'unknown_column', message) %}
+        {% do dbt_ingest.fail(spec.name, 'unknown_column', message, values) %}
     {% endif %}
 {% endmacro %}

@@ -15,7 +15,7 @@ from dbt_ingest.capturing.copying import Snapshot, show_new_columns
 from dbt_ingest.capturing.review import Review
 from dbt_ingest.capturing.server import Connection, Server, one_row
 from dbt_ingest.capturing.state import WRITE_ANEW, State, Table
-from dbt_ingest.capturing.status import held_log
+from dbt_ingest.capturing.status import REPORT_SECONDS, held_log
 from dbt_ingest.capturing.stream import Stream
 from dbt_ingest.listening.folder import Folder
 from dbt_ingest.output import counted, note
@@ -23,7 +23,6 @@ from dbt_ingest.scaffolding.text import printable
 from dbt_ingest.stop import STOP
 
 _REVIEW_SECONDS = 5.0
-_REPORT_SECONDS = 300.0
 # Small tables land together, as each landing writes the whole checkpoint.
 _COPY_SECONDS = 1.0
 _NOW = "select (extract(epoch from clock_timestamp()) * 1000000)::bigint"
@@ -58,7 +57,7 @@ class Session:
         self._connection, self._state = review.connection, review.state
         self._batch, self._options = batch, options
         self._review_timer = _Timer(_REVIEW_SECONDS)
-        self._report_timer = _Timer(_REPORT_SECONDS, is_due=not options.once)
+        self._report_timer = _Timer(REPORT_SECONDS, is_due=not options.once)
         self._told_refusals: list[str] = []
 
     def run(self) -> None:

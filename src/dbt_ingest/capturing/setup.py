@@ -39,6 +39,7 @@ def prepare(source: Source, review: Review, folder: Folder[State], *, recopy: bo
     slot.check_server(connection)
     _identify(source, connection, state, folder.root, may_move=recopy)
     review.check_patterns()
+    state.patterns, state.excluded = source.selection.patterns, source.selection.excluded
     found = _free_slot(connection, state.slot)
 
     publication = review.publication()

@@ -98,6 +98,8 @@ class State(Checkpoint):
     database: str = ""  # the server's identifier and the database's name
     slot: str = ""
     publication: str = ""
+    patterns: list[str] = []  # of the last run's --table
+    excluded: list[str] = []
     publication_id: int | None = None
     owns_publication: bool = False
     is_dropped: bool = False  # the slot, on request

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from dbt_ingest.commands.options import ProfilesDir, ProjectDir, Target, Vars
-from dbt_ingest.commands.status import Since, spelt_out
+from dbt_ingest.commands.status import DAY, Since
 from dbt_ingest.errors import Mistake
 from dbt_ingest.output import counted
 from dbt_ingest.project import Project
@@ -16,7 +16,7 @@ def report(
     loads: Annotated[
         int, typer.Option(min=1, max=200, metavar="N", help="How many loads of a model to show.")
     ] = 30,
-    since: Since = None,
+    since: Since = DAY,
     project_dir: ProjectDir = None,
     profiles_dir: ProfilesDir = None,
     target: Target = None,
@@ -34,7 +34,7 @@ def report(
     if out.exists() and not out.is_file():
         raise Mistake(f"--out is {out}, which is no file. Give one such as {out / 'ingest.html'}.")
     project = Project.locate(project_dir, profiles_dir, target, variables)
-    found = facts.gather(project, loads, spelt_out(since))
+    found = facts.gather(project, loads, since)
     _replace(out.resolve(), page.render(found))
     troubled = sum(bool(model.problems) for model in found.models)
     print(f"Wrote {out}: {counted(len(found.models), 'model')}, {troubled:,} with problems.")

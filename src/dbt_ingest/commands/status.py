@@ -10,9 +10,8 @@ from dbt_ingest.errors import Failure
 from dbt_ingest.project import Project
 from dbt_ingest.scaffolding.text import printable
 
-Since = Annotated[
-    float | None, duration("Rows quarantined within this time are new, as are the last load's.")
-]
+DAY = 86400
+Since = Annotated[float, duration("How far back to look for quarantined rows and other findings.")]
 
 
 def status(
@@ -25,7 +24,7 @@ def status(
     problems: Annotated[
         bool, typer.Option("--problems", help="List only problems, and exit with 1 if any.")
     ] = False,
-    since: Since = None,
+    since: Since = DAY,
     land: Annotated[
         list[Path] | None,
         typer.Option(metavar="DIR", help="Also show the slot of a capture that runs elsewhere."),
@@ -37,14 +36,14 @@ def status(
 ) -> None:
     """Show each model's watermark, lag, last load, failures, quarantine and readiness.
 
-    With `--problems`, show only what is failing, late, unusual or newly quarantining, with the
-    reason and the next step. For each `capture`, show how much log its slot holds.
+    With `--problems`, show only what is wrong, with the reason and the next
+    step. For each `capture`, show how much log its slot holds.
 
     Example: `dbt-ingest status --problems --since 12h`
     """
     project = Project.locate(project_dir, profiles_dir, target, variables)
-    arguments = {"model": model, "problems": problems, "since": spelt_out(since)}
-    slots = _slots(project, land or [], with_remembered=model is None)
+    arguments = {"model": model, "problems": problems, "since": f"{since:.0f} seconds"}
+    slots = _slots(project, land or [], since, with_remembered=model is None)
     if problems:
         slots = [slot for slot in slots if slot["problems"]]
     if as_json:
@@ -59,20 +58,20 @@ def status(
         for slot in slots:
             print(f"The slot {slot['slot']} of {slot['landing']} {slot['summary']}.")
             for problem in slot["problems"]:
-                print(f"    {printable(problem)}")
+                print(f"    {printable(problem['reason'])} {problem['next_step']}")
+                print(f"    $ {printable(problem['command'])}")
     if problems and listed:
         raise typer.Exit(Failure.exit_code)
 
 
-def _slots(project: Project, named: list[Path], *, with_remembered: bool) -> list[dict[str, Any]]:
+def _slots(
+    project: Project, named: list[Path], since: float, *, with_remembered: bool
+) -> list[dict[str, Any]]:
     # Imported here, to spare the other commands the time.
     from dbt_ingest.capturing import status as captures
     from dbt_ingest.capturing.state import State
 
     for folder in named:
         State.read_landed(folder, "--land")
-    return captures.slot_reports(named + (captures.landings(project) if with_remembered else []))
-
-
-def spelt_out(seconds: float | None) -> str | None:
-    return None if seconds is None else f"{seconds:.0f} seconds"
+    remembered = captures.landings(project) if with_remembered else []
+    return captures.slot_reports(named + remembered, since)

@@ -8,7 +8,7 @@ from dbt_ingest.reporting.facts import Load
 
 WIDTH, HEIGHT = 120, 28
 _WIDEST = 10.0
-_ORDINARY = ("incremental", "full")
+_ORDINARY = ("incremental", "full", "rollback")
 
 
 @dataclass(frozen=True)

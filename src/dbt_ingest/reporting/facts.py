@@ -1,24 +1,43 @@
 """All that the page may show. A field not declared here, such as a watermark, is dropped."""
 
-from collections import Counter
 from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel
 
 from dbt_ingest import inline
+from dbt_ingest.capturing import status as captures
 from dbt_ingest.project import Project
-from dbt_ingest.reporting.masking import Mask, package_words
+from dbt_ingest.reporting import errors
 
-KINDS = ("failing", "late", "unusual", "not ready", "misconfigured", "quarantining")
+KINDS = (
+    *("failing", "skipped", "failing tests", "late", "unusual", "incomplete", "doubtful"),
+    *("not ready", "misconfigured", "quarantining"),
+)
 _CAUSES = 8
 
 
-class Problem(BaseModel):
-    kind: str
-    reason: str
+class Remedy(BaseModel):
     next_step: str
     command: str
+
+
+class Problem(Remedy):
+    kind: str
+    reason: str
+    alternatives: list[Remedy] = []
+
+
+class Cause(BaseModel):
+    text: str
+    rows: int
+    new: int
+
+
+class Capture(BaseModel):
+    slot: str
+    summary: str
+    problems: list[Problem]
 
 
 class Load(BaseModel):
@@ -51,8 +70,9 @@ class Model(BaseModel):
     quarantine_size: int
     problems: list[Problem]
     loads: list[Load]  # oldest first
-    causes: list[tuple[str, int]]
-    error: str | None
+    causes: list[Cause]
+    error: errors.ShownError | None
+    has_older_code: bool
 
     @property
     def kinds(self) -> list[str]:
@@ -62,32 +82,41 @@ class Model(BaseModel):
     def last_failure(self) -> Load | None:
         return next((load for load in reversed(self.loads) if load.status == "failed"), None)
 
+    def top_causes(self, *, only_new: bool) -> list[tuple[str, int]]:
+        counts = [(cause.text, cause.new if only_new else cause.rows) for cause in self.causes]
+        counts = sorted((each for each in counts if each[1]), key=lambda each: (-each[1], each[0]))
+        if rest := sum(rows for _, rows in counts[_CAUSES:]):
+            return [*counts[:_CAUSES], ("other causes", rest)]
+        return counts
+
 
 class Facts(BaseModel):
     project: str
     target: str
     now: datetime
     models: list[Model]
+    captures: list[Capture] = []
+    look_back: float = 86400
+    first_command: str | None = None  # if nothing has been loaded
 
 
 def rank(kind: str) -> int:
     return KINDS.index(kind) if kind in KINDS else len(KINDS)
 
 
-def gather(project: Project, loads: int, since: str | None) -> Facts:
-    head, *found = inline.ask(project, "reporting/facts.jinja", {"loads": loads, "since": since})
-    words = package_words(project)
-    return Facts(**head, models=[_model(each, words) for each in found])
+def gather(project: Project, loads: int, since: float) -> Facts:
+    request = {"loads": loads, "since": f"{since:.0f} seconds"}
+    head, *found = inline.ask(project, "reporting/facts.jinja", request)
+    slots = captures.slot_reports(captures.landings(project), since)
+    return Facts(
+        **head,
+        models=[_model(each) for each in found],
+        captures=[Capture(**slot) for slot in slots],
+        look_back=since,
+    )
 
 
-def _model(found: dict[str, Any], words: frozenset[str]) -> Model:
-    mask = Mask(found["dataset"], found["names"], found["settings"], found["code"], words)
-    errors = [load["error"] for load in found["loads"] if load["error"]]
-    error = found["last_error"] or (errors[-1] if errors else None)
-    causes: Counter[str] = Counter()
-    for cause, rows in found["causes"]:
-        causes[mask.cause(cause)] += rows
-    shown = causes.most_common(_CAUSES)
-    if (rest := found["quarantine_size"] - sum(rows for _, rows in shown)) > 0:
-        shown.append(("other causes", rest))
-    return Model(**found | {"causes": shown, "error": error and mask.error(error)})
+def _model(found: dict[str, Any]) -> Model:
+    messages = [load["error"] for load in found["loads"] if load["error"]]
+    message = found["last_error"] or (messages[-1] if messages else None)
+    return Model(**found | {"error": message and errors.shown(found["dataset"], message)})

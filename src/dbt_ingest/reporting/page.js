@@ -1,20 +1,27 @@
 // The page reads the same without this: it adds the filter, the copy buttons and the page's age.
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
+// A plain word is found anywhere. One with * or ? must match a whole name, as in dbt's selectors.
+const asPattern = (word) => {
+  const source = word.replace(/[\\^$.+()[\]{}|]/g, "\\$&").replaceAll("*", "\\S*").replaceAll("?", "\\S");
+  return new RegExp(/[*?]/.test(word) ? `(^| )${source}( |$)` : source);
+};
+
 const search = document.querySelector("search");
 if (search) {
   const input = search.querySelector("input");
   const chips = all("button", search);
   const filter = () => {
-    const words = input.value.toLowerCase().split(/\s+/);
+    const patterns = input.value.toLowerCase().split(/\s+/).map(asPattern);
     const kinds = chips.filter((chip) => chip.ariaPressed === "true").map((chip) => chip.dataset.kind);
     for (const section of all("section")) {
       let shown = 0;
       for (const model of all(".model", section)) {
         const text = model.dataset.text.toLowerCase();
         const hasKind = !kinds.length || model.dataset.kinds.split(",").some((kind) => kinds.includes(kind));
-        model.hidden = !(hasKind && words.every((word) => text.includes(word)));
+        model.hidden = !(hasKind && patterns.every((pattern) => pattern.test(text)));
         shown += !model.hidden;
+        for (const line of all(`#overview [data-for="${model.id}"]`)) line.hidden = model.hidden;
       }
       section.hidden = !shown;
       section.querySelector(".count").textContent = shown;
@@ -23,6 +30,8 @@ if (search) {
     document.getElementById("nothing").textContent = nothing ? "No model matches." : "";
   };
   input.addEventListener("input", filter);
+  // After Back, the browser puts the text in again without an input event, just after it shows the page.
+  addEventListener("pageshow", () => setTimeout(filter));
   for (const chip of chips) {
     chip.addEventListener("click", () => {
       chip.ariaPressed = chip.ariaPressed !== "true";

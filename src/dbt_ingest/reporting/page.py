@@ -29,6 +29,8 @@ def render(facts: Facts) -> str:
     }
     style, script = _file("page.css"), _file("page.js")
     models = sorted(facts.models, key=lambda it: it.dataset.lower())
+    if facts.first_command:
+        models = []
     troubled = sorted((it for it in models if it.problems), key=lambda it: rank(it.kinds[0]))
     kinds = Counter(kind for it in troubled for kind in it.kinds)
     return environment.from_string(_file("page.html")).render(
@@ -36,6 +38,7 @@ def render(facts: Facts) -> str:
         troubled=troubled,
         healthy=[it for it in models if not it.problems],
         kinds=sorted(kinds.items(), key=lambda each: rank(each[0])),
+        slots=[it for it in facts.captures if it.problems],
         charts=charts,
         style=Markup(style),
         script=Markup(script),
@@ -67,12 +70,21 @@ def _short(value: float | None) -> str:
 def _span(seconds: float | None) -> str:
     if seconds is None:
         return _NOTHING
-    for length, unit in ((86400, "d"), (3600, "h"), (60, "min")):
-        if seconds >= 2 * length or seconds == length:
-            return f"{seconds // length:,.0f} {unit}"
+    minutes = int(seconds // 60)
+    days, hours = divmod(minutes // 60, 24)
+    if days >= 2:
+        return _with_rest(f"{days:,} d", hours if days < 10 else 0, "h")
+    if minutes >= 60:
+        return _with_rest(f"{minutes // 60} h", minutes % 60, "min")
+    if minutes >= 2:
+        return f"{minutes} min"
     if 0 < seconds < 10:
         return f"{max(seconds, 0.1):.1f} s"
     return f"{max(seconds, 0):.0f} s"
+
+
+def _with_rest(whole: str, rest: int, unit: str) -> str:
+    return f"{whole} {rest} {unit}" if rest else whole
 
 
 def _utc(moment: datetime | None) -> str:

@@ -48,11 +48,11 @@
     {% for found in reading.available if found | lower == name | lower %}
         {% do return(found) %}
     {% endfor %}
+    {% set listing, values = dbt_ingest.column_listing(reading.available) %}
     {% set message -%}
-        got "{{ name }}" as {{ argument }}, a column that {{ reading.relation }} lacks.
-        Its columns are {{ reading.available | join(', ') }}.
+        got "{{ name }}" as {{ argument }}, a column that {{ reading.relation }} lacks.{{ listing }}
     {%- endset %}
-    {% do dbt_ingest.fail_reader(reading.reader, 'missing_column', message) %}
+    {% do dbt_ingest.fail_reader(reading.reader, 'missing_column', message, values) %}
 {% endmacro %}
 
 

@@ -115,7 +115,7 @@ def card(tab, name):
 
 
 def overflows(tab):
-    return tab.evaluate("""() => [...document.querySelectorAll('html, .model, .cell, .loads, .loads td')]
+    return tab.evaluate("""() => [...document.querySelectorAll('html, .model, .cell, .loads, td')]
         .filter(it => it.scrollWidth > it.clientWidth + 1).map(it => it.outerHTML.slice(0, 80))""")
 
 

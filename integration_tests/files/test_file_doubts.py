@@ -187,7 +187,6 @@ def test_values(project, landing):
     )
     assert landing.rows_by_file("m", "amount") == {
         "unclear.csv": [(950,)],
-        "tabs.csv": [(15,)],
         "comma_shown.csv": [(Decimal("0.5"),), (1200,)],
         "point_shown.csv": [(Decimal("0.5"),), (Decimal("1.2"),)],
         "commas.csv": [(Decimal("1.2"),)],
@@ -195,6 +194,7 @@ def test_values(project, landing):
     }
     causes = {
         ("commas.csv", 3): "looks like a Total",
+        ("tabs.csv", 2): "decimal_separator",
         ("times.csv", 7): "13:05 AM",
         ("times.csv", 8): "12:00 PM",
         ("unclear.csv", 2): "decimal_separator",
@@ -218,13 +218,12 @@ def test_records(project, landing):
     landing.put("m/pages.jsonl", "\n".join(map(json.dumps, pages)))
     landing.model("hinted", "*.json")
     landing.put("hinted/a.json", '{"data":[{"id":1},{"id":2}],"next":null}')
-    run = project.run("run", "-s", "m", "hinted")
+    run = project.run("run", "-s", "m", "hinted", ok=False)
 
     assert sorted(int(id) for (id,) in project.rows("m", "id")) == [*range(1, 7), *range(100, 200)]
     [(file, _, reason)] = landing.bad_lines("m")
     assert (file, "the option records" in reason) == ("pages.jsonl", True)
-    assert run["hinted"].warned('"data" holds an array of objects')
-    assert len(project.rows("hinted")) == 1
+    assert '"data" holds an array of objects' in run["hinted"].message
 
 
 def test_an_error_page_is_refused(project, landing):

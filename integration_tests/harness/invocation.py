@@ -88,7 +88,9 @@ def invoke(project_root: Path, args: list[str]) -> Invocation:
     os.environ.update(ENVIRONMENT)
     # dbt counts them for the whole process, and would warn of those of an earlier project.
     reset_deprecations()
-    folders = ["--project-dir", str(project_root), "--profiles-dir", str(project_root)]
+    folders = ["--project-dir", str(project_root)]
+    if "--profiles-dir" not in args:
+        folders += ["--profiles-dir", str(project_root)]
     # These come first, so that a test may override them.
     quiet = ["--log-level", "none"] if "--log-level" not in args else []
     if not {"docs", "--write-json"} & set(args):

@@ -21,8 +21,10 @@ def invoke(project_root: Path, args: list[str], time_zone: str) -> Invocation:
     results_file = project_root / "target" / "run_results.json"
     results_file.unlink(missing_ok=True)
     command = [PROGRAM, *_without_log_level(args), "--log-format", "json", "--log-level", "debug"]
+    if "--profiles-dir" not in args:
+        command += ["--profiles-dir", project_root]
     done = subprocess.run(
-        [*command, "--profiles-dir", project_root],
+        command,
         cwd=project_root,
         # A profile's `settings` reach only the first of dbt 2's connections.
         env=os.environ | ENVIRONMENT | {"TZ": time_zone},

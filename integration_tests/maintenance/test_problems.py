@@ -57,7 +57,7 @@ def test_each_problem_is_listed_and_its_command_mends_it(project):
         "unbuilt": ["not ready"],
     }
     assert found["shrunk"]["unusual"]["reason"] == "load 2 has 1 row, where 20 is usual."
-    assert "found nothing newer" in found["stalled"]["late"]["next_step"]
+    assert "got only old rows" in found["stalled"]["late"]["next_step"]
     text = operate(project, "status", problems=True).logs[-1]
     assert "stalled is late: its data is 29 hours behind, and max_lag is 6 hours." in text
     assert 'watermark names "nope"' in text
@@ -151,6 +151,7 @@ def test_the_page(project, page):
     project.create_source("orders", 'id int, "at" timestamp', [(1, ago(hours=29, minutes=5))])
     incremental(project, "orders")
     project.write("models/orders.yml", page.take("Monitoring", "yaml"))
+    project.run("build", "-s", "orders")
     project.run("build", "-s", "orders")
     [run] = page.run("Monitoring")
     assert run.logs[-1] == page.take("Monitoring").strip()

@@ -686,6 +686,7 @@ macros:
   - {name: duckdb_alter_by_rewrite, config: *hidden}
   - {name: duckdb_alter_in_place, config: *hidden}
   - {name: duckdb_altered_rows_sql, config: *hidden}
+  - {name: duckdb_any_case_glob, config: *hidden}
   - {name: duckdb_ask_catalog, config: *hidden}
   - {name: duckdb_ask_postgres, config: *hidden}
   - {name: duckdb_attach_scratch, config: *hidden}
@@ -1919,6 +1920,7 @@ macros:
   - {name: refuse_broken_constraints, config: *hidden}
   - {name: refuse_columns_lost_by, config: *hidden}
   - {name: refuse_dbt2_without_adapter, config: *hidden}
+  - {name: refuse_envelopes, config: *hidden}
   - {name: refuse_file, config: *hidden}
   - {name: refuse_flattening, config: *hidden}
   - {name: refuse_generated_matches, config: *hidden}
@@ -1937,6 +1939,7 @@ macros:
   - {name: refuse_new_logic, config: *hidden}
   - {name: refuse_null_words, config: *hidden}
   - {name: refuse_old_adapter, config: *hidden}
+  - {name: refuse_open_arrays, config: *hidden}
   - {name: refuse_reader_argument, config: *hidden}
   - {name: refuse_reserved_name, config: *hidden}
   - {name: refuse_rounded_values, config: *hidden}
@@ -2745,7 +2748,6 @@ macros:
   - {name: warn, config: *hidden}
   - {name: warn_of_absent_columns, config: *hidden}
   - {name: warn_of_early_rename, config: *hidden}
-  - {name: warn_of_envelopes, config: *hidden}
   - {name: warn_of_extra_fields, config: *hidden}
   - {name: warn_of_future_rows, config: *hidden}
   - {name: warn_of_lost_changes, config: *hidden}

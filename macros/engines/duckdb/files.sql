@@ -35,9 +35,23 @@
                 else version
             end as version,
             {{ dbt_ingest.replace_pattern_sql('file', below_root, '\\1') }} as below_root
-        from ({{ dbt_ingest.duckdb_listing_sql(options.glob) }})
+        from ({{ dbt_ingest.duckdb_listing_sql(dbt_ingest.duckdb_any_case_glob(options.glob)) }})
     {%- endset %}
     {% do return(sql) %}
+{% endmacro %}
+
+
+{# `*.csv` is also for ORDERS.CSV, as some programs write it. #}
+{% macro duckdb_any_case_glob(glob) %}
+    {% set start, wildcard, extension = glob.rpartition('*.') %}
+    {% if not wildcard or not modules.re.search('^[A-Za-z]+$', extension) %}
+        {% do return(glob) %}
+    {% endif %}
+    {% set letters = [] %}
+    {% for letter in extension %}
+        {% do letters.append('[' ~ letter | lower ~ letter | upper ~ ']') %}
+    {% endfor %}
+    {% do return(start ~ wildcard ~ ''.join(letters)) %}
 {% endmacro %}
 
 

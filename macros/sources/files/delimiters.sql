@@ -6,6 +6,7 @@
     table_width, fullest    that one width, and the most cells that a record of that width fills
     has_number              1 if a cell holds a number or a date
     over_number             1 if the next record has one
+    over_numbers_only       1 if each later record of the table's width has one
     is_prose                it reads like a sentence or a label
     follows_text            it is not the first record
     follows_blank           a blank line parts it from the record before
@@ -37,6 +38,9 @@
         chosen.width as table_width,
         fullest,
         coalesce(lead(has_number) {{ in_order }}, 0) as over_number,
+        min(case when records.width = chosen.width then has_number end) over (
+            partition by records.file order by position rows between 1 following and unbounded following
+        ) as over_numbers_only,
         lag(line) {{ in_order }} is not null as follows_text,
         coalesce(line > 1 + lag(last_line) {{ in_order }}, false) as follows_blank
     from records
@@ -47,7 +51,7 @@
 {# Those records, once for each delimiter that the file may have. #}
 {% macro split_records_sql(options, lines) -%}
     {% set quote = dbt_ingest.csv_quote(options) -%}
-    {% set figure = '([-+($€£]*\\d[-\\d.,:/ T%)€]*|n/?a|nan|null|[-?])' -%}
+    {% set figure = '([-+($€£]*\\d[-+\\d.,:/ TZ%)€]*|n/?a|nan|null|[-?])' -%}
     {% set number = '(?i)(^|\\r)[ "]*' ~ figure ~ '[ "]*(\\r|\\z)' -%}
     {% set without_empty = 'replace(marked, ' ~ dbt_ingest.literal(quote * 2) ~ ", '')" -%}
     {% set bare = dbt_ingest.replace_pattern_sql(without_empty, dbt_ingest.csv_patterns(options).quoted, '\\1x') -%}

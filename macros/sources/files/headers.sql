@@ -85,11 +85,19 @@
 {% macro is_rival_sql() -%}
     other.has_number = 0 and case
         {#- Just above: a header that lacks some headings, rather than a title. #}
-        when other.position = header.position - 1 and not header.follows_blank then
-            other.filled > 1 and not other.is_prose and (2 * other.filled >= header.filled or header.over_number = 0)
+        when other.position = header.position - 1 and not header.follows_blank then case
+            {#- Or the heading of a single column, whose values hold commas. #}
+            when other.width = 1 then header.is_prose and header.over_number = 0
+            when other.filled = 1 or other.is_prose then false
+            else 2 * other.filled >= header.filled or header.over_number = 0
+        end
         when other.position <= header.position then false
         {#- Below: the real header, under a block of details. #}
         when other.filled > header.filled then other.follows_blank or other.position = header.position + 1
+        {#- Just below, as the last line without a number: the real header, under a title with a delimiter in it. #}
+        when other.position = header.position + 1 and not other.follows_blank then
+            other.filled = header.filled and other.over_numbers_only = 1 and other.text <> header.text
+            and not {{ dbt_ingest.has_pattern_sql('other.text', '\\d') }}
         else other.filled = header.filled and other.follows_blank and other.over_number = 1 and echoes.file is null
     end
 {%- endmacro %}
@@ -111,7 +119,7 @@
     {% set options = reader.options %}
     {% set place = layout.file ~ ', line ' ~ layout.line %}
     {% set numbers = [] %}
-    {% for heading in headings if modules.re.search('^[-+]?\\d[-\\d.,:/ T]*$', heading | trim) %}
+    {% for heading in headings if modules.re.search('^[-+($€£]*\\d[-+\\d.,:/ TZ%)€]*$', heading | trim) %}
         {% do numbers.append(heading) %}
     {% endfor %}
     {% set values = {'line': (headings | select | join(', '))[:200]} %}
@@ -121,7 +129,7 @@
         {% set message -%}
             in {{ layout.file }}, either line {{ lines[0] }} or line {{ lines[1] }} may be the header. Set the option
             skip to the number of lines above it, which is {{ lines[0] - 1 }} or {{ lines[1] - 1 }}, and names if it
-            lacks headings. Or mend or exclude the file.
+            lacks headings. If it has one column, set delim to a sign that it lacks. Or mend or exclude the file.
         {%- endset %}
         {% do dbt_ingest.fail(reader.spec.name, 'doubtful_header', message, values) %}
     {% elif numbers and options.skip is none and options.header is none %}

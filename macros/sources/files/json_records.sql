@@ -4,6 +4,7 @@
     {% set hooks = dbt_ingest.file_hooks() %}
     {% set decoded = dbt_ingest.decode_files(reader) %}
     {% set documents = dbt_ingest.stage_file_sql(reader, dbt_ingest.json_documents_sql(options, decoded)) %}
+    {% do dbt_ingest.refuse_open_arrays(reader, decoded, documents) %}
     {% set values -%}
         select file, line, {{ dbt_ingest.shielded_json_sql('text') }} as text, is_document,
             {{ dbt_ingest.line_error_sql(options) }} as error
@@ -60,6 +61,26 @@
             and (goes_on or {{ dbt_ingest.has_pattern_sql('first_text', '[{\\[]\\s*$') }})
     end
 {%- endmacro %}
+
+
+{# DuckDB reads an array that is cut after an element as if it were whole. #}
+{% macro refuse_open_arrays(reader, decoded, documents) %}
+    {% set sql -%}
+        select file, min_by(text, line) as first_text, max_by(text, line) as last_text
+        from {{ decoded.lines }} as lines
+        where file in (select file from {{ documents }}) and {{ dbt_ingest.has_pattern_sql('text', '\\S') }}
+        group by file
+        having count(fault) = 0
+    {%- endset %}
+    {% set is_open -%}
+        ltrim(first_text) like '[%' and not {{ dbt_ingest.has_pattern_sql('last_text', '\\]\\s*$') }}
+    {%- endset %}
+    {% set found = dbt_ingest.first_file(sql, is_open) %}
+    {% if found %}
+        {% set problem = 'is cut short, as its JSON array has no end.' %}
+        {% do dbt_ingest.refuse_file(reader, found.file, problem, 'Fetch it again') %}
+    {% endif %}
+{% endmacro %}
 
 
 {# An array of the records in a `text` that holds several: a document's own, or objects with nothing between them. #}

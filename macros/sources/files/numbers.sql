@@ -25,7 +25,7 @@
 {% endmacro %}
 
 
-{# Whether this may be a thousand or one. A point is taken for a decimal mark, except among semicolons. #}
+{# Whether this may be a thousand or one. A point is taken for a decimal mark only among commas. #}
 {% macro ambiguous_number_sql(column, text) -%}
     (
         {{ dbt_ingest.has_pattern_sql(text, '^[-+]?[1-9]\\d{0,2}[,.]\\d{3}$') }}

@@ -87,8 +87,11 @@
     case
         when error is not null then error
         {%- if headings and layout.width > 1 %}
+        {#- Where files were joined, each may have brought its byte-order mark. #}
         when {% for heading in headings -%}
-            {% if not loop.first %} and {% endif %}coalesce(c{{ loop.index0 }}, '') = {{ dbt_ingest.literal(heading) }}
+            {% if not loop.first %} and {% endif -%}
+            lower(replace(coalesce(c{{ loop.index0 }}, ''), {{ dbt_ingest.literal('\ufeff') }}, ''))
+                = lower({{ dbt_ingest.literal(heading) }})
         {%- endfor %} then 'it repeats the header'
         {%- endif %}
         {%- if options.total_rows != 'load' and layout.width > 1 %}
@@ -103,7 +106,9 @@
 
 {# A row with a word for a sum, a number, and no other word but a remark in brackets or a currency's code. #}
 {% macro total_pattern() %}
-    {% set word = '(?i:((grand|sub)[- ]?)?(totals?|totale|totaal|sum|summe|gesamt|gesamtsumme))\\b' %}
+    {% set of_pivot_tables = 'total (général|general|geral)|totale complessivo|eindtotaal|gesamtergebnis' %}
+    {% set sums = of_pivot_tables ~ '|totals?|totale|totaal|sum|summe|gesamt|gesamtsumme' %}
+    {% set word = '(?i:((grand|sub)[- ]?)?(' ~ sums ~ '))\\b' %}
     {% set rest = '([^\\pL]|\\([^)\\t]*\\)|\\b(USD|EUR|GBP|CHF|JPY|CAD|AUD)\\b)*' %}
     {% do return('^[^\\pL\\d]*' ~ word ~ rest ~ '\\d' ~ rest ~ '$') %}
 {% endmacro %}

@@ -121,6 +121,11 @@ class Catalog:
         role = quoted(self._connection.info.user)
         if not definition.columns:
             return "it has no columns. Leave it out with --exclude."
+        if table.is_partitioned_without_key:
+            return (
+                "a new partition would get no replica identity, so publishing it would make that "
+                "partition's updates fail. Give the table a primary key that is not deferrable."
+            )
         for part in table.parts:
             if obstacle := self._obstacle_in_part(part, definition):
                 return obstacle

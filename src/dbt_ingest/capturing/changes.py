@@ -54,6 +54,7 @@ class Changes:
         self._tables = {table.definition.oid: table for table in followed}
         self._sent: dict[int, list[SentColumn]] = {}
         self._relations: dict[int, _Relation] = {}
+        self._last_described: int | None = None
         self._buffered = 0
         self._commits_at = 0
         self._committed_at = b""
@@ -66,7 +67,9 @@ class Changes:
         kind = message[START]
         if kind in (_INSERT, _UPDATE, _DELETE):
             if relation := self._followed(_number(message, START + 1)[0]):
+                self._check_partition(relation.table)
                 self._take_row(relation, kind, message)
+            self._last_described = None
         elif kind == _BEGIN:
             self._commits_at, since_2000 = _two_longs(message, START + 1)
             self._committed_at = b"%d" % (since_2000 + MICROSECONDS_TO_2000)
@@ -85,11 +88,18 @@ class Changes:
                     self._sequence += 1
                     self.count += 1
                     self._add(relation, b"truncate", [_NULL] * len(relation.names))
+            self._last_described = None
 
     def flush(self) -> None:
         for relation in self._relations.values():
             self._write(relation)
         self._buffered = 0
+
+    def _check_partition(self, table: Table) -> None:
+        """The log describes a partition before its first change, even one that is gone by now."""
+        oid, definition = self._last_described, table.definition
+        if oid and oid != definition.oid and oid not in definition.partitions:
+            table.copy_because = table.copy_because or "a new partition has rows"
 
     def _take_row(self, relation: _Relation, kind: int, message: bytes) -> None:
         self._sequence += 1
@@ -165,7 +175,7 @@ class Changes:
             at = end + 9
         if relation := self._relations.pop(oid, None):
             self._write(relation)
-        self._sent[oid] = columns
+        self._sent[oid], self._last_described = columns, oid
         self.saw_definition = True
 
     def _followed(self, oid: int) -> _Relation | None:

@@ -41,6 +41,16 @@ class Misfit(Exception):
     columns: list[str]
 
 
+def last_version(folder: Path) -> int:
+    """That of the table's landed files, or 0 if it has none."""
+    files = [glob.escape(str(file)) for file in folder.rglob("*.parquet")]
+    if not files:
+        return 0
+    query = "select coalesce(max(_version), 0) from read_parquet(?, hive_partitioning = false)"
+    with duckdb.connect() as database:
+        return int(database.execute(query, [files]).fetchall()[0][0])
+
+
 class Converter:
     def __init__(self) -> None:
         # One thread keeps the memory flat, and leaves the other cores to the reading.

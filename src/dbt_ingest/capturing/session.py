@@ -12,6 +12,7 @@ from dbt_ingest.capturing.batch import Batch
 from dbt_ingest.capturing.catalog import Catalog
 from dbt_ingest.capturing.changes import Changes, SentColumn
 from dbt_ingest.capturing.copying import Snapshot, show_new_columns
+from dbt_ingest.capturing.parquet import last_version
 from dbt_ingest.capturing.review import Review
 from dbt_ingest.capturing.server import Connection, Server, one_row
 from dbt_ingest.capturing.state import WRITE_ANEW, State, Table
@@ -47,6 +48,11 @@ class _Timer:
 
     def restart(self) -> None:
         self._due_at = time.monotonic() + self._seconds
+
+
+def _begins_with(table: Table, sent: list[SentColumn]) -> bool:
+    names = [column.name for column in table.definition.columns]
+    return names[: len(sent)] == [column.name for column in sent]
 
 
 class Session:
@@ -114,8 +120,11 @@ class Session:
 
     def _types_of(self, table: Table, sent: list[SentColumn]) -> list[str]:
         """Only the catalog knows how many dimensions an array was declared with."""
-        if not {each.name for each in sent} <= {each.name for each in table.definition.columns}:
+        if not _begins_with(table, sent):
             self._look_again()
+        # A name that was changed and changed back leaves no trace in the catalog.
+        if not _begins_with(table, sent):
+            table.copy_because = table.copy_because or "a column had another name for a time"
         defined = {(each.name, each.type_id): each for each in table.definition.columns}
         catalog, types = Catalog(self._connection), []
         for column in sent:
@@ -146,7 +155,8 @@ class Session:
     def _copy_table(self, table: Table, snapshot: Snapshot) -> None:
         label, version = printable(table.definition.label), table.version
         note(f"{label}: copying, as {table.copy_because}.")
-        table.note_copy(snapshot.position)
+        landed = version or last_version(self._folder.root / table.folder)
+        table.note_copy(snapshot.position, landed)
         note(f"{label}: {counted(snapshot.copy(table, self._batch), 'row')} copied.")
         if version and table.version != version:
             note(f"{label}: its models cannot follow this change, and will stop. {WRITE_ANEW}")

@@ -69,7 +69,7 @@ class Table(BaseModel):
             for column in self.definition.columns
         }
 
-    def note_copy(self, position: int) -> None:
+    def note_copy(self, position: int, landed_version: int) -> None:
         """A model has its key written into it, and a cast for each column of clashing types."""
         clashing = {
             name: kind
@@ -77,7 +77,8 @@ class Table(BaseModel):
             if not widen_to_one({kind, *self.types.get(name, [])})
         }
         if not self.version or self.key != self.definition.key:
-            self.version += 1
+            # The files outlive a deleted checkpoint, and the models pass over a lower version.
+            self.version = max(self.version + 1, landed_version)
             self.key, self.first_version_of_key = self.definition.key, self.version
         elif not clashing.items() <= self.read_as_text.items():
             self.version += 1

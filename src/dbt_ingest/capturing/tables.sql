@@ -63,6 +63,9 @@ select
     has_schema_privilege(relnamespace, 'usage')
         and has_table_privilege(source.oid, 'select') as is_readable,
     row_security_active(source.oid) as has_row_security,
+    relkind = 'p' and not exists (
+        select from pg_index where indrelid = source.oid and indisprimary and indimmediate
+    ) as is_partitioned_without_key,
     parts_by_root.parts,
     (
         select json_agg(described order by number)

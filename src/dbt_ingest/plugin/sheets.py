@@ -58,15 +58,21 @@ def _chosen_sheet(book: CalamineWorkbook, wanted: str) -> CalamineSheet | None:
     names = _sheet_names(book, wanted)
     sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
     first = next((sheet for sheet in sheets if sheet.height), None)
-    # A single row or column before a real table is more likely a note than the data.
-    if first and min(first.width, first.height) == 1:
-        for later in sheets:
-            if min(later.width, later.height) > 1:
-                raise Unreadable(
-                    f'has its table in the sheet "{first.name}" or "{later.name}", '
-                    "and needs the option sheet to say which."
-                )
+    for later in sheets:
+        if first and _is_rival(later, first):
+            raise Unreadable(
+                f'has its table in the sheet "{first.name}" or "{later.name}", '
+                "and needs the option sheet to say which."
+            )
     return first
+
+
+def _is_rival(later: CalamineSheet, first: CalamineSheet) -> bool:
+    """Whether the first sheet may be a note or a cover, or hold only a part of the table."""
+    if min(later.width, later.height) <= 1:
+        return False
+    is_note = min(first.width, first.height) == 1
+    return is_note or later.height > first.height or later.width == first.width
 
 
 def _sheet_names(book: CalamineWorkbook, wanted: str) -> list[str]:

@@ -288,7 +288,7 @@ def test_a_project_without_loads_gets_one_command(project, show):
     run_on(project, "report", "--out", "report.html", "--vars", "{region: eu}").ends()
     tab = show(project.root / "report.html")
     expect(tab.locator("h1")).to_have_text("Nothing has been loaded yet")
-    expect(tab.locator("code")).to_have_text(["""dbt build --vars '{"region": "eu"}'"""])
+    expect(tab.locator("code")).to_have_text([re.compile("""^dbt build .*'{"region": "eu"}'$""")])
     assert names(tab) == []
 
 

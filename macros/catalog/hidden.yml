@@ -328,7 +328,6 @@ macros:
   - {name: compared_history, config: *hidden}
   - {name: compared_people_sql, config: *hidden}
   - {name: comparison_type, config: *hidden}
-  - {name: compiled_fingerprint, config: *hidden}
   - {name: compiles_by_run, config: *hidden}
   - {name: complete_table, config: *hidden}
   - {name: config_of_relation, config: *hidden}
@@ -367,6 +366,7 @@ macros:
   - {name: count_vanished, config: *hidden}
   - {name: counted, config: *hidden}
   - {name: counted_audit, config: *hidden}
+  - {name: counted_counterparts_sql, config: *hidden}
   - {name: counted_events, config: *hidden}
   - {name: counted_interval_sql, config: *hidden}
   - {name: counted_rows, config: *hidden}
@@ -976,6 +976,7 @@ macros:
   - {name: followed_inputs, config: *hidden}
   - {name: follower_positions, config: *hidden}
   - {name: follows_any_of, config: *hidden}
+  - {name: follows_restating, config: *hidden}
   - {name: forced_refresh_advice, config: *hidden}
   - {name: forget_renamed_copy, config: *hidden}
   - {name: forget_rule, config: *hidden}
@@ -989,6 +990,7 @@ macros:
   - {name: gating_outcomes, config: *hidden}
   - {name: gating_tests, config: *hidden}
   - {name: generated_names, config: *hidden}
+  - {name: gives_new_values, config: *hidden}
   - {name: glob_pattern, config: *hidden}
   - {name: goes_on_from_last_load, config: *hidden}
   - {name: greater_sql, config: *hidden}
@@ -1498,6 +1500,7 @@ macros:
   - {name: named_text_sql, config: *hidden}
   - {name: named_values_sql, config: *hidden}
   - {name: names_after, config: *hidden}
+  - {name: names_its_parents, config: *hidden}
   - {name: names_of, config: *hidden}
   - {name: names_only_rules_sql, config: *hidden}
   - {name: names_this_model, config: *hidden}
@@ -1634,6 +1637,7 @@ macros:
   - {name: outside_json_strings_sql, config: *hidden}
   - {name: outside_scopes_sql, config: *hidden}
   - {name: overlap_text, config: *hidden}
+  - {name: overwritten_versions_sql, config: *hidden}
   - {name: owed_policies, config: *hidden}
   - {name: own_columns, config: *hidden}
   - {name: own_date_column, config: *hidden}
@@ -1964,6 +1968,7 @@ macros:
   - {name: related_datasets, config: *hidden}
   - {name: relation_columns, config: *hidden}
   - {name: relation_listing_sql, config: *hidden}
+  - {name: remaining_kept_rows_sql, config: *hidden}
   - {name: remaining_renames, config: *hidden}
   - {name: remedy, config: *hidden}
   - {name: remember, config: *hidden}
@@ -2102,6 +2107,7 @@ macros:
   - {name: run_compaction, config: *hidden}
   - {name: run_compaction_steps, config: *hidden}
   - {name: run_deferred_steps, config: *hidden}
+  - {name: run_free_fingerprint, config: *hidden}
   - {name: run_has_hooks, config: *hidden}
   - {name: run_late_hooks, config: *hidden}
   - {name: run_memory, config: *hidden}
@@ -2168,9 +2174,11 @@ macros:
   - {name: shared_folder, config: *hidden}
   - {name: shared_message_names, config: *hidden}
   - {name: shared_setting_columns, config: *hidden}
+  - {name: shared_value_columns, config: *hidden}
   - {name: sheet_parts, config: *hidden}
   - {name: sheet_records_sql, config: *hidden}
   - {name: shielded_json_sql, config: *hidden}
+  - {name: shifted_row_evidence, config: *hidden}
   - {name: short_checksum, config: *hidden}
   - {name: shortened_name, config: *hidden}
   - {name: shortest_first, config: *hidden}
@@ -2546,6 +2554,7 @@ macros:
   - {name: tally_sql, config: *hidden}
   - {name: tangled_versions_sql, config: *hidden}
   - {name: telling_texts, config: *hidden}
+  - {name: tells_rows_apart, config: *hidden}
   - {name: template_calls, config: *hidden}
   - {name: terms, config: *hidden}
   - {name: test_candidate, config: *hidden}
@@ -2715,6 +2724,7 @@ macros:
   - {name: values_pattern, config: *hidden}
   - {name: values_text, config: *hidden}
   - {name: vanished_rejects_write, config: *hidden}
+  - {name: var_names, config: *hidden}
   - {name: verdict_tally, config: *hidden}
   - {name: verdicts_sql, config: *hidden}
   - {name: verify_follows, config: *hidden}
@@ -2771,6 +2781,7 @@ macros:
   - {name: window_values, config: *hidden}
   - {name: windowed_model_sql, config: *hidden}
   - {name: with_absent_values_sql, config: *hidden}
+  - {name: with_aliases, config: *hidden}
   - {name: with_bad_lines, config: *hidden}
   - {name: with_called_macros, config: *hidden}
   - {name: with_change_feed, config: *hidden}

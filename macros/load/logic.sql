@@ -5,7 +5,7 @@
     sql         the model as written, with the views and ephemeral models that it reads through
     macros      the source of the user's macros that those call, which dbt 2 does not show
     compiled    the compiled model, if it calls such a macro
-    vars        the compiled model, if it reads a var
+    var <name>  the value of each var that those read, unless the command line gives it
 #}
 {% macro model_logic(spec) %}
     {% set texts = dbt_ingest.written_texts() %}
@@ -22,17 +22,33 @@
     {% endif %}
 
     {% set own_code = ';'.join(texts[:1] + macros) %}
-    {% set variables = modules.re.findall('\\bvar\\([\'"](\\w+)', own_code) %}
-    {% if dbt_ingest.compiles_by_run(own_code, variables) %}
-        {% do return(logic) %}
+    {% if macro_ids and not dbt_ingest.compiles_by_run(own_code) %}
+        {% do logic.update({'compiled': dbt_ingest.run_free_fingerprint(model.compiled_code)}) %}
     {% endif %}
-    {% if macro_ids %}
-        {% do logic.update({'compiled': dbt_ingest.compiled_fingerprint()}) %}
-    {% endif %}
-    {% if variables %}
-        {% do logic.update({'vars': dbt_ingest.compiled_fingerprint()}) %}
-    {% endif %}
+
+    {% set read_code = [own_code] %}
+    {% for node, text in zip(dbt_ingest.logic_parents(), texts[1:]) if dbt_ingest.names_its_parents(node, text) %}
+        {% do read_code.append(text) %}
+    {% endfor %}
+    {% for name in dbt_ingest.var_names(';'.join(read_code)) if name not in dbt_ingest.command_line_vars() %}
+        {% set value = tojson(dbt_ingest.json_ready(var(name, none)), sort_keys=true) %}
+        {% do logic.update({'var ' ~ name: dbt_ingest.run_free_fingerprint(value)}) %}
+    {% endfor %}
     {% do return(logic) %}
+{% endmacro %}
+
+
+{% macro var_names(code) %}
+    {% do return(modules.re.findall('\\bvar\\([\'"](\\w+)', code) | unique | list) %}
+{% endmacro %}
+
+
+{# Otherwise one of the view's vars may hold a `ref`, which dbt renders as it is read, and refuses in another model. #}
+{% macro names_its_parents(node, text) %}
+    {% for id in dbt_ingest.parent_ids(node.unique_id) if id in graph.nodes and graph.nodes[id].name not in text %}
+        {% do return(false) %}
+    {% endfor %}
+    {% do return(true) %}
 {% endmacro %}
 
 
@@ -42,8 +58,8 @@
     {% if not (before and spec.logic) %}
         {% do return(false) %}
     {% endif %}
-    {% set parts = ['sql', 'vars', 'macros' if 'macros' in before and 'macros' in spec.logic else 'compiled'] %}
-    {% for part in parts if part in before and part in spec.logic and before[part] != spec.logic[part] %}
+    {% set unneeded = 'compiled' if 'macros' in before and 'macros' in spec.logic else none %}
+    {% for part in before if part != unneeded and part in spec.logic and before[part] != spec.logic[part] %}
         {% do return(true) %}
     {% endfor %}
     {% do return(false) %}
@@ -138,8 +154,8 @@
 
 
 {# A var on the command line is a value of the run, and a reader of table versions writes its position into the SQL. #}
-{% macro compiles_by_run(code, variables) %}
-    {% if variables and variables | select('in', dbt_ingest.command_line_vars()) | list %}
+{% macro compiles_by_run(code) %}
+    {% if dbt_ingest.var_names(code) | select('in', dbt_ingest.command_line_vars()) | list %}
         {% do return(true) %}
     {% endif %}
     {% do return('delta_changes(' in code or 'ducklake_changes(' in code) %}
@@ -147,10 +163,10 @@
 
 
 {# It leaves out the run's id and time, and the schemas, which differ in a rehearsal. #}
-{% macro compiled_fingerprint() %}
+{% macro run_free_fingerprint(code) %}
     {% set today = run_started_at.strftime('%Y-?%m-?%d') ~ '[ T_]?[0-9:.+Z]*' %}
     {% set schema = '(?:(?:"[^"]*"|`[^`]*`|\\w+)\\.){2}' %}
-    {% set sql = modules.re.sub(invocation_id ~ '|' ~ today ~ '|' ~ schema, '', model.compiled_code) %}
+    {% set sql = modules.re.sub(invocation_id ~ '|' ~ today ~ '|' ~ schema, '', code) %}
     {% do return(local_md5(dbt_ingest.without_layout(sql))[:16]) %}
 {% endmacro %}
 

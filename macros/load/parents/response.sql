@@ -6,6 +6,7 @@
     followed     one of the parents is a model that deletes rows one by one
     rewritten    one has deleted rows or was reset
     doubted      the name of one that was reset, if the load must stop where it would take a row back
+    restated     the name of one that was restated, if this load restates the model for that reason alone
 #}
 {% macro with_parents(spec, facts) %}
     {% if facts.protected %}
@@ -22,6 +23,14 @@
             {% do facts.parents.update({'stamps': facts.prior.get('parent_stamps')}) %}
         {% endif %}
         {% do return((dbt_ingest.detecting_deletes(spec, false), facts)) %}
+    {% endif %}
+
+    {% if found.restated and not dbt_ingest.follows_restating(spec, facts) %}
+        {% do found.reset.extend(found.restated) %}
+    {% elif found.restated and not (spec.restate or dbt_ingest.has_new_logic(spec, facts)) %}
+        {# New code is compared instead, so that it does not slip past on_logic_change. #}
+        {% do facts.parents.update({'restated': found.restated[0]}) %}
+        {% set spec = dict(spec, restate=true) %}
     {% endif %}
 
     {% do facts.parents.update({'rewritten': (found.deleted + found.reset + found.completed) | length > 0}) %}
@@ -47,13 +56,28 @@
 {% endmacro %}
 
 
+{# Whether the model is restated after its parent. Any other treats that parent as reset. #}
+{% macro follows_restating(spec, facts) %}
+    {% set settings = spec.settings %}
+    {% if settings.detect_deletes or dbt_ingest.choose_mode(spec, facts) != 'incremental' %}
+        {% do return(false) %}
+    {% elif not spec.restate and (settings.on_logic_change == 'keep' or facts.prior.kept) %}
+        {# Restating would apply the code to the kept rows too. #}
+        {% do return(false) %}
+    {% endif %}
+    {% do return(not settings.snapshot_by or settings.detect_deletes is false) %}
+{% endmacro %}
+
+
 {#
-    The parents' `stamps`, and the names of those that have since `deleted` or `updated` rows, were `reset`, or are
-    `unknown`. A full_load or a replicate can only have been `completed` after a trial.
+    The parents' `stamps`, and the names of those that have since `deleted` or `updated` rows, were `restated` or
+    `reset`, or are `unknown`. A full_load or a replicate can only have been `completed` after a trial.
 #}
 {% macro parent_news(spec, facts, inputs) %}
-    {% set found = {'stamps': {}, 'deleted': [], 'updated': [], 'reset': [], 'completed': [], 'unknown': []} %}
-    {% set kinds = ['deleted', 'reset', 'updated'] if spec.settings.detect_deletes else ['deleted', 'reset'] %}
+    {% set found = {
+        'stamps': {}, 'deleted': [], 'updated': [], 'restated': [], 'reset': [], 'completed': [], 'unknown': []
+    } %}
+    {% set kinds = ['deleted', 'restated', 'reset'] + (['updated'] if spec.settings.detect_deletes else []) %}
     {% for node in inputs.tables if dbt_ingest.is_ingest_node(node) %}
         {% set name = dbt_ingest.dataset_name(node) %}
         {% set seen = dbt_ingest.stamps_seen(facts.prior, node) %}

@@ -4,6 +4,7 @@
 
     deleted    deletes or replaces rows
     updated    updates rows
+    restated   gives stored rows new values, which need not lie past a child's watermark
     reset      may have changed any row, as a rebuild does. Whether one is gone, only the child can tell
 
     Returns the plan with the new stamps, and with those that this load has seen of its own parents.
@@ -41,12 +42,24 @@
         {% do kinds.append('updated') %}
     {% endif %}
     {# These rows need not lie past a child's watermark. #}
-    {% if plan.mode.reads != 'window' and changes.updated %}
+    {% if plan.facts.parents.rewritten and (changes.inserted or changes.updated) %}
         {% do kinds.append('reset') %}
-    {% elif plan.facts.parents.rewritten and (changes.inserted or changes.updated) %}
+    {% elif plan.mode.reads != 'window' and changes.updated and not plan.revision %}
         {% do kinds.append('reset') %}
     {% endif %}
+    {% if plan.revision and changes.updated and dbt_ingest.gives_new_values(plan) %}
+        {% do kinds.append('restated') %}
+    {% endif %}
     {% do return(kinds) %}
+{% endmacro %}
+
+
+{# A comparison that passes is an ordinary load to a child, which also fills by itself a column that it gains. #}
+{% macro gives_new_values(plan) %}
+    {% if plan.mode.name == 'restate' or (dbt_ingest.takes_back(plan) and not plan.key) %}
+        {% do return(true) %}
+    {% endif %}
+    {% do return(dbt_ingest.other_columns(plan.revision.new_columns, plan.schema.added or []) | length > 0) %}
 {% endmacro %}
 
 

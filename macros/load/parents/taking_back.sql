@@ -52,7 +52,9 @@
 {# Without a key, the table is made equal to the batch. #}
 {% macro mirrored_changes(plan, batch) %}
     {% set changes = dbt_ingest.sparing_replacement(plan, batch.accepted, 'true') %}
-    {% if plan.facts.parents.doubted and changes.deleted %}
+    {# Restating writes rows anew, and has counted those that the parent no longer has. #}
+    {% set lost = plan.revision.purged if plan.mode.name == 'restate' else changes.deleted %}
+    {% if plan.facts.parents.doubted and lost %}
         {% do dbt_ingest.guard_parent_deletes(plan.spec, plan.facts.parents.doubted) %}
     {% endif %}
     {% do dbt_ingest.guard_deletes(plan, changes) %}
@@ -66,7 +68,15 @@
 #}
 {% macro guard_taken_back(plan, batch, stored, is_gone) %}
     {% if plan.facts.parents.doubted %}
-        {% for rows in stored if dbt_ingest.has_rows(rows ~ ' as __target where ' ~ is_gone(plan, batch)) %}
+        {% set is_lost -%}
+            {{ is_gone(plan, batch) }}
+            {#- What the model's own code leaves out is not the parent's doing. #}
+            {%- if plan.revision.void %}
+            {%- set identity = plan.key + dbt_ingest.other_columns(plan.version, plan.key) %}
+            and not {{ dbt_ingest.has_match_sql(identity, '__target', plan.revision.void) }}
+            {%- endif %}
+        {%- endset %}
+        {% for rows in stored if dbt_ingest.has_rows(rows ~ ' as __target where ' ~ is_lost) %}
             {% do dbt_ingest.guard_parent_deletes(plan.spec, plan.facts.parents.doubted) %}
         {% endfor %}
     {% elif plan.operation and not plan.rebuild %}

@@ -62,28 +62,8 @@
 {% endmacro %}
 
 
-{# The vars on the command line, less those that ask something of one run. YAML's dates go back to text. #}
+{# The vars on the command line, less those that ask something of one run. #}
 {% macro project_command_line_vars() %}
     {% set requests = ['ingest_force', 'ingest_backfill', 'ingest_replay', 'ingest_restate', 'ingest_trigger_id'] %}
     {% do return(dbt_ingest.json_ready(dbt_ingest.without_keys(dbt_ingest.command_line_vars(), requests))) %}
-{% endmacro %}
-
-
-{% macro json_ready(value) %}
-    {% if value is none or value is boolean or value is number or value is string %}
-        {% do return(value) %}
-    {% elif value.isoformat is defined %}
-        {% do return(value | string) %}
-    {% elif value is mapping %}
-        {% set members = {} %}
-        {% for key, member in value.items() %}
-            {% do members.update({key: dbt_ingest.json_ready(member)}) %}
-        {% endfor %}
-        {% do return(members) %}
-    {% endif %}
-    {% set items = [] %}
-    {% for item in value %}
-        {% do items.append(dbt_ingest.json_ready(item)) %}
-    {% endfor %}
-    {% do return(items) %}
 {% endmacro %}

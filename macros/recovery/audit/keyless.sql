@@ -52,6 +52,17 @@
     {% set unmatched = dbt_ingest.create_scratch(plan.spec, name, sql) %}
 
     {% set steady = dbt_ingest.steady_columns(unmatched, plan.arrival, plan.compared) %}
+    {% set counted = dbt_ingest.counted_counterparts_sql(unmatched, steady) %}
+    {% do dbt_ingest.refuse_unclear_surplus(plan, counted, steady) %}
+    {% set late -%}
+        (select * from {{ counted }} as __counted where __ingest_in_target = 0)
+    {%- endset %}
+    {% do return(dbt_ingest.with_rejected_twins_sql(plan, late, outnumbering)) %}
+{% endmacro %}
+
+
+{# The `unmatched` rows, each with how many of those on either side share its `steady` columns. #}
+{% macro counted_counterparts_sql(unmatched, steady) %}
     {% set alike = dbt_ingest.terms(steady, none, 'exact') | join(', ') %}
     {% set counted -%}
         (
@@ -62,11 +73,7 @@
             from {{ unmatched }} as __unmatched
         )
     {%- endset %}
-    {% do dbt_ingest.refuse_unclear_surplus(plan, counted, steady) %}
-    {% set late -%}
-        (select * from {{ counted }} as __counted where __ingest_in_target = 0)
-    {%- endset %}
-    {% do return(dbt_ingest.with_rejected_twins_sql(plan, late, outnumbering)) %}
+    {% do return(counted) %}
 {% endmacro %}
 
 

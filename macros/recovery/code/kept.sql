@@ -120,9 +120,50 @@
         select {{ columns }} from {{ rows }} as __source where not {{ is_spared }}
         union all
         select {{ columns }} from {{ dbt_ingest.surplus_rows(plan, spared, 'unspared') }} as __surplus
+        {#- Here the table and the quarantine are made equal to the batch, so it must have what stays in them. #}
+        {%- if dbt_ingest.takes_back(plan) %}
+        where __ingest_reasons is null
+        union all
+        select {{ columns }} from {{ spared }} as __spared where __ingest_reasons is not null
+        union all
+        {{ dbt_ingest.remaining_kept_rows_sql(plan, spared) }}
+        {%- endif %}
     {%- endset %}
     {% set rest = dbt_ingest.restage(plan, batch, 'spared', sql) %}
     {% do return(dict(rest, skipped=batch.skipped + batch.read - rest.read)) %}
+{% endmacro %}
+
+
+{# A select of the kept rows that still have a counterpart among the source's `spared` ones, as the batch's rows. #}
+{% macro remaining_kept_rows_sql(plan, spared) %}
+    {% set columns = dbt_ingest.columns_sql(plan.columns) %}
+    {% set source_sql -%}
+        select * from {{ spared }} as __source
+    {%- endset %}
+    {% set stored_sql -%}
+        select * from {{ plan.target_rows }} as __target where {{ dbt_ingest.is_spared_sql(plan, '__target') }}
+    {%- endset %}
+    {% set sql = dbt_ingest.unmatched_rows_sql(columns, plan.compared, source_sql, stored_sql, plan.absences) %}
+    {% set unmatched = dbt_ingest.create_scratch(plan.spec, 'kept_unmatched', sql) %}
+    {% set steady = dbt_ingest.steady_columns(unmatched, plan.arrival, plan.compared) %}
+    {% set counted = dbt_ingest.counted_counterparts_sql(unmatched, steady) %}
+    {% set is_unclear = '__ingest_in_source > 0 and __ingest_in_source < __ingest_in_target' %}
+    {% if dbt_ingest.has_rows(counted ~ ' as __counted where ' ~ is_unclear) %}
+        {% set message -%}
+            its source has lost some of the rows that older code stored, and without a key it is unclear which.
+            Nothing was changed. Set unique_key, or run with --vars '{ingest_restate: [{{ plan.spec.name }}]}'.
+        {%- endset %}
+        {% do dbt_ingest.fail(plan.spec.name, 'unclear_lost_rows', message) %}
+    {% endif %}
+
+    {% set gone_sql -%}
+        select * from {{ counted }} as __counted where __ingest_in_source = 0
+    {%- endset %}
+    {% set sql -%}
+        select {{ dbt_ingest.converted_sql(plan.columns, plan.batch_columns + dbt_ingest.classifying_columns()) }}
+        from ({{ dbt_ingest.missing_rows_sql(columns, plan.compared, stored_sql, gone_sql) }}) as __remaining
+    {%- endset %}
+    {% do return(sql) %}
 {% endmacro %}
 
 

@@ -206,6 +206,10 @@
 #}
 {% macro decided_revision(plan, changed, source, identity) %}
     {% set revision = plan.revision %}
+    {% set is_undecided = plan.facts.parents.restated and plan.spec.settings.detect_deletes is none %}
+    {% if is_undecided and (revision.left_out or revision.purged) %}
+        {% do dbt_ingest.guard_parent_deletes(plan.spec, plan.facts.parents.restated) %}
+    {% endif %}
     {% if revision.purpose != 'restate' and not (revision.changed or revision.left_out) %}
         {% do return(plan) %}
     {% elif revision.purpose != 'restate' and plan.spec.settings.on_logic_change != 'restate' %}

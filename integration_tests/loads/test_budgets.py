@@ -69,6 +69,7 @@ def test_the_audit_of_a_small_source_adds_no_call(project):
         assert all("missed" in calls_of(run[name])[1] for name in configs)
 
 
+@pytest.mark.only("duckdb", reason="PostgreSQL also moves what is attached to the last version")
 def test_a_full_load_makes_three_calls(project):
     project.create_source("src", trio.COLUMNS, CHANGES)
     project.model("m", "select * from {src}", materialized="full_load")
@@ -179,7 +180,7 @@ def test_the_calls_of_a_derived_load(project):
     calls = calls_of(project.run()["sums"])
     assert project.rows("sums") == [(1, 1), (4, 1)]
     idle = project.run()["sums"]
-    assert len(calls) == 8, calls
+    assert len(calls) == {"duckdb": 8, "postgres": 10}[project.target], calls
     assert_writes_nothing(idle, calls=2)
 
 

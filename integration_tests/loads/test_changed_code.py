@@ -94,7 +94,7 @@ def test_restating_is_not_combined_with_another_request(project):
 @reads_files
 def test_files_are_compared_restated_filled_and_kept(project, landing):
     def write(select, **meta):
-        types = {"types": {"id": "int", "v": "int"}}
+        types = {"types": {"id": "int", "v": "int"}, "lost_files": "keep"}
         landing.model("m", select=f"{select}, _ingest_file", config={"meta": meta}, options=types)
 
     write("id, v * 100 as v")

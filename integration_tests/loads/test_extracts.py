@@ -77,6 +77,8 @@ def test_real_snapshots_are_taken_over_whole(project):
     for name, config in SNAPSHOTS.items():
         names = config.get("snapshot_meta_column_names")
         meta = {"snapshot_by": "day", "scd_type": 2, "snapshot_meta_column_names": names}
+        if config["strategy"] == "timestamp":
+            meta["valid_from"] = "day"
         project.model(name, select, materialized="cdc_merge", unique_key="id", meta=meta)
     hold(project, "src", [(1, "a4", None), (2, "b", None), (4, None, None)])
 

@@ -11,9 +11,10 @@
         set local default_statistics_target to default
     {%- endset %}
 
-    {% if name in ('verdicts', 'early_verdicts') %}
+    {% set step = name.removeprefix('early_') %}
+    {% if step == 'verdicts' %}
         {% do dbt_ingest.run_sql(create) %}
-    {% elif dbt_ingest.postgres_may_be_underestimated(name, sql) %}
+    {% elif dbt_ingest.postgres_may_be_underestimated(step, sql) %}
         {% do dbt_ingest.run_sql(['set local enable_nestloop = off', create]) %}
         {% do dbt_ingest.run_sql(['set local enable_nestloop to default', analyze]) %}
     {% else %}

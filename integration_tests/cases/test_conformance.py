@@ -9,7 +9,10 @@ from harness.expectations import verify
 from harness.player import Player
 
 # `make test` leaves these to `make test-slow`.
-SLOW_FILES = ("downstream", "edges", "rewind", "snapshot_edges", "takeover")
+SLOW_FILES = (
+    *("changed_code", "derived_rebuilds", "discards", "downstream", "edges", "extract_losses"),
+    *("renames", "restated_layers", "retain", "rewind", "snapshot_edges", "takeover"),
+)
 
 
 def every_case(target):

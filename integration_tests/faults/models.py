@@ -24,7 +24,10 @@ CONFIGS = {
 }
 KINDS = tuple(CONFIGS)
 WINDOWED = ("keyed", "keyless", "partitioned", "cdc", "history")
-FILE_KINDS = {"files": {}, "exports": {"require_marker": "_SUCCESS"}}
+FILE_KINDS = {
+    "files": {"options": {"lost_files": "keep"}},
+    "exports": {"require_marker": "_SUCCESS"},
+}
 SELECT = "select * from {rows}"
 STRICT, LENIENT = {"short": "length(v) < 4"}, {"modest": "length(v) < 6"}
 

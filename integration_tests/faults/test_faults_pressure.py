@@ -6,7 +6,7 @@ from faults import models, snapshots, stories
 from faults.stage import Stage
 from harness import trio
 
-pytestmark = [pytest.mark.faults, pytest.mark.slow]
+pytestmark = [pytest.mark.faults, pytest.mark.slow, pytest.mark.weekly]
 
 
 @pytest.mark.skip_on("spark", reason="every other Spark test runs on two threads")

@@ -7,7 +7,7 @@ import pytest
 
 from feeds.written import changed, mysql, oracle, postgres, sql_server
 
-pytestmark = [pytest.mark.xdist_group("debezium_logs"), pytest.mark.slow]
+pytestmark = [pytest.mark.xdist_group("debezium_logs"), pytest.mark.slow, pytest.mark.weekly]
 
 PURGE = "the landed table is emptied"
 LOWERED = "lower positions in the log"

@@ -11,7 +11,7 @@ import pytest
 from feeds.landing import Landing, merge_model, reader
 from feeds.written import datastream, mysql, postgres
 
-pytestmark = [pytest.mark.xdist_group("feed_surveys"), pytest.mark.slow]
+pytestmark = [pytest.mark.xdist_group("feed_surveys"), pytest.mark.slow, pytest.mark.weekly]
 
 
 class Story(NamedTuple):

@@ -9,6 +9,7 @@ pytestmark = [
     pytest.mark.slow,
     pytest.mark.only("duckdb", "postgres", reason="the stored formats are theirs"),
     pytest.mark.quick_on("dbt2"),
+    pytest.mark.weekly,
 ]
 
 

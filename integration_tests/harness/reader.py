@@ -10,8 +10,11 @@
 | "`model` holds:" and a table | compares those columns of the model, in any order of rows |
 """
 
+import itertools
+import os
 import re
 import shlex
+import time
 from datetime import datetime
 
 from harness.project import Project
@@ -27,6 +30,8 @@ _TYPES = {
     "true|false": "boolean",
     ".*": "varchar",
 }
+
+_SAVED_AT = itertools.count(int(time.time()) - 86400)
 
 
 class Reader:
@@ -54,6 +59,9 @@ class Reader:
 
     def write(self, path: str, content: str) -> None:
         self.project.write(path, content)
+        # A person takes a while to run dbt, and a file that is under a second old is read twice.
+        saved_at = next(_SAVED_AT)
+        os.utime(self.project.root / path, (saved_at, saved_at))
 
     def run(self, script: str) -> None:
         self.output = ""

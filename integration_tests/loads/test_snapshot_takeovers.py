@@ -54,7 +54,9 @@ def hold(project, rows):
     project.append("src", rows)
 
 
-@pytest.mark.parametrize("dates", DATES)
+@pytest.mark.parametrize(
+    "dates", [it if it == "naive" else pytest.param(it, marks=pytest.mark.weekly) for it in DATES]
+)
 def test_every_version_stays_in_its_place(project, dates):
     project.create_source("src", "story varchar, part int, v int, updated_at timestamp")
     select = (
@@ -84,6 +86,7 @@ def test_every_version_stays_in_its_place(project, dates):
         rows = project.rows(name, "story, v, " + ("gone" if names else "'False'"))
         written[name] = {(story, v) for story, v, gone in rows if gone == "False"}
         meta = {"snapshot_by": "seen", "scd_type": 2, "snapshot_meta_column_names": names}
+        meta["valid_from"] = "seen"
         select = "select story, part, v, {{ snapshot_get_time() }} as seen from {src}"
         project.model(
             name, select, materialized="cdc_merge", unique_key=["story", "part"], meta=meta

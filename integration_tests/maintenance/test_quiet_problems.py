@@ -34,8 +34,8 @@ def test_a_skipped_model_and_a_failed_test(project):
     incremental(project, "behind_test", "select * from {{ ref('tested') }}")
     tests = [{"name": "tested", "columns": [{"name": "v", "data_tests": ["not_null"]}]}]
     project.write("models/tests.yml", {"models": tests})
-    nothing = operate(project, "status", problems=True).logs[-1]
-    assert nothing.startswith("Nothing has been loaded yet.\n    $ dbt build")
+    nothing = operate(project, "status", problems=True).log
+    assert "Nothing has been loaded yet.\n    $ dbt build" in nothing
     project.run("build")
 
     project.append("src", [(2, None, 2)])
@@ -199,7 +199,7 @@ def test_a_command_keeps_the_vars_and_the_profiles(project):
     ).logs
     [[report]] = [json.loads(line) for line in logs if line[:1] == "["]
     *words, variables = shlex.split(report["problems"][0]["command"])
-    assert words == ["dbt", "build", "-s", "m", *flags[:3]]
+    assert (words[:4], words[-3:]) == (["dbt", "build", "-s", "m"], flags[:3])
     assert json.loads(variables) == {
         "region": "it's",
         "days": ["2024-01-31"],

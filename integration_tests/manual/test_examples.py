@@ -62,7 +62,7 @@ def test_a_dialect_in_the_project_is_used(project, page):
     project.write("macros/dialect.sql", dialect.replace("{% do return", mark))
     land(project, "erp", orders=(ORDERS, (1, 5, "2024-01-01"), (1, 6, "2024-01-02")))
     write_orders(project)
-    assert "own dialect" in build(project, "orders")["orders"].log
+    assert "own dialect" in build(project, "orders").log
     assert project.rows("orders", "id, amount") == [(1, 6)]
 
 

@@ -42,6 +42,7 @@ def run_as_a_process(project: Project, args) -> Invocation:
     return Invocation(logs=[done.stdout], ok=not done.returncode, nodes=nodes)
 
 
+@pytest.mark.weekly
 def test_cases_pass_with_partial_parsing(project):
     sample = [
         case

@@ -515,6 +515,7 @@ macros:
   - {name: default__ingest_replace_view_by_table, config: *hidden}
   - {name: default__ingest_row_counter, config: *hidden}
   - {name: default__ingest_row_hash_sql, config: *hidden}
+  - {name: default__ingest_run_together, config: *hidden}
   - {name: default__ingest_seal_view, config: *hidden}
   - {name: default__ingest_share_a_value_sql, config: *hidden}
   - {name: default__ingest_sheet_cells, config: *hidden}
@@ -670,6 +671,7 @@ macros:
   - {name: duckdb__ingest_publish_view, config: *hidden}
   - {name: duckdb__ingest_relation_types, config: *hidden}
   - {name: duckdb__ingest_row_hash_sql, config: *hidden}
+  - {name: duckdb__ingest_run_together, config: *hidden}
   - {name: duckdb__ingest_sheet_cells, config: *hidden}
   - {name: duckdb__ingest_source_snapshot, config: *hidden}
   - {name: duckdb__ingest_survey, config: *hidden}

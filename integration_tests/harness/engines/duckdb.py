@@ -12,13 +12,6 @@ WITHOUT_SCRIPTS = """
 {% macro duckdb__ingest_engine() %}
     {% do return(dict(dbt_ingest.duckdb__ingest_engine(), scripts=false)) %}
 {% endmacro %}
-
-{# The engines that this stands in for change a table's rows in one statement. #}
-{% macro duckdb__ingest_apply_changes(relation, columns, changes, condition, counts) %}
-    {% do dbt_ingest.run_sql('begin') %}
-    {% do dbt_ingest.duckdb__ingest_apply_changes(relation, columns, changes, condition, counts) %}
-    {% do dbt_ingest.run_sql('commit') %}
-{% endmacro %}
 """
 
 

@@ -83,11 +83,11 @@
 
 {# Runs statements that must take effect together, also where no transaction is open. #}
 {% macro run_together(statements) %}
-    {% if statements | length > 1 and dbt_ingest.needs_atomic_script() and not dbt_ingest.in_atomic_script() %}
-        {% do dbt_ingest.run_sql((['begin'] + statements + ['commit']) | join('\n;\n')) %}
-    {% else %}
-        {% do dbt_ingest.run_sql(statements) %}
-    {% endif %}
+    {% do adapter.dispatch('ingest_run_together', 'dbt_ingest')(statements) %}
+{% endmacro %}
+
+{% macro default__ingest_run_together(statements) %}
+    {% do dbt_ingest.run_sql(statements) %}
 {% endmacro %}
 
 

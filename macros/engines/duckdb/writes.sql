@@ -45,3 +45,12 @@
     {%- endset %}
     {% do return(statements + [dbt_ingest.insert_sql(relation, columns, inserted)]) %}
 {% endmacro %}
+
+
+{% macro duckdb__ingest_run_together(statements) %}
+    {% if statements | length > 1 and not (dbt_ingest.engine().transactions or dbt_ingest.in_atomic_script()) %}
+        {% do dbt_ingest.run_sql((['begin'] + statements + ['commit']) | join('\n;\n')) %}
+    {% else %}
+        {% do dbt_ingest.run_sql(statements) %}
+    {% endif %}
+{% endmacro %}

@@ -46,7 +46,6 @@ def test_a_case_plays_through_the_adapter(engine, tmp_path):
 
 
 @pytest.mark.only("postgres")
-@pytest.mark.quick_on("postgres")
 @pytest.mark.usefixtures("profiles")
 def test_the_command_leaves_the_database_as_it_was(project):
     project.create_source("src", "id int", [(1,)])

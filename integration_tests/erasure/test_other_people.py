@@ -42,7 +42,7 @@ def everyone_but_bob(project, names, *more):
     assert not holders(project)
 
 
-@pytest.mark.quick_on("warehouse", "postgres")
+@pytest.mark.quick_on("warehouse")
 def test_a_ticket_that_once_was_his_stays_with_its_new_owner(project):
     """7 went to Ann, and 9 is his now. That 8 and 10 once were his shows only late."""
     rows = [(7, BOB, 1, "I"), (9, ANN, 3, "I")]

@@ -18,7 +18,6 @@ from harness.invocation import ENVIRONMENT, Node
 from harness.project import Project
 
 pytestmark = pytest.mark.only("postgres", "snowflake", "trino", reason="it needs a server")
-quick = pytest.mark.quick_on("postgres")
 
 EVENTS = {"sequence_by": "seq", "operation": "op", "watermark": "loaded"}
 KINDS = {
@@ -147,7 +146,7 @@ def assert_next_run_is_right(project: Project, kind: str, names) -> None:
         assert project.rows(name, "id, seq") == right(kind, SEEN + LATE), name
 
 
-@pytest.mark.parametrize("kind", ["cdc", "history", pytest.param("keyless", marks=quick), "full"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_one_run_stops_or_both_end_right(shared, kind):
     first = overlap(shared, kind)
     assert first["m1"].ok, first["m1"].message
@@ -172,7 +171,7 @@ def test_a_write_that_was_under_way_is_noticed_and_mended(shared, kind):
     assert_next_run_is_right(shared, kind, first)
 
 
-@quick
+@pytest.mark.quick_on("postgres")
 def test_a_run_does_not_trust_the_list_of_tables_from_its_start(shared):
     project = shared
     source = project.create_source("src", trio.COLUMNS)

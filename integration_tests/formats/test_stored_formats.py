@@ -98,7 +98,6 @@ def test_operations_go_on_from_format_1(project, landing):
     assert ids(project, "snap") == [0, 1, 2, 3, 4]
 
 
-@pytest.mark.quick_on("postgres")
 def test_a_newer_format_is_refused_and_nothing_changes(project, landing):
     project.run("run", "--select", "package:dbt_ingest")
     project.sql(f"update {project.relation('_ingest_ledger')} set format_version = 999")

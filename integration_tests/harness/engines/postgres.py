@@ -12,7 +12,7 @@ from harness.engines.base import Database, Engine
 
 QUICK_CASES = (
     *("cdc_merge", "incremental_load", "full_load", "recovery", "schema_change", "snapshots"),
-    *("cdc_history", "cdc_partial_updates", "feeds", "replicate", "takeover", "columns"),
+    *("cdc_history", "audits", "replicate"),
 )
 
 

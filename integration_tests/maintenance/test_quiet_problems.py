@@ -64,6 +64,7 @@ def test_only_a_live_load_mends_a_failing_model(project):
     project.append("src", [(2, "two", 5)])
     project.run(ok=False)
     project.run("run", "--vars", "{ingest_backfill: {from: 0, to: 2}}")
+    project.run("run", "--vars", "{ingest_replay: [m]}")
     found = problems(project)
     assert kinds(found) == {"m": ["failing"]}
     project.sql(f"update {source} set v = '2' where id = 2")

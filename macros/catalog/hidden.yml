@@ -2284,6 +2284,7 @@ macros:
   - {name: snowflake_time_text_sql, config: *hidden}
   - {name: snowflake_type_forms, config: *hidden}
   - {name: snowflake_view_tags_sql, config: *hidden}
+  - {name: sole_selector, config: *hidden}
   - {name: some_files, config: *hidden}
   - {name: sortable_element_sql, config: *hidden}
   - {name: source_from_relation, config: *hidden}

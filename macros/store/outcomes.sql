@@ -16,7 +16,7 @@
             {% do dbt_ingest.append_outcome(graph.nodes[id], 'skipped', dbt_ingest.skip_reason(id, results)) %}
         {% endif %}
     {% endfor %}
-    {% if flags.WHICH in ('build', 'test', 'retry') %}
+    {% if flags.WHICH in ('build', 'test', 'retry') and var('ingest_record_tests', true) %}
         {% do dbt_ingest.record_test_outcomes(statuses) %}
     {% endif %}
 {% endmacro %}
@@ -76,14 +76,16 @@
 {% endmacro %}
 
 
-{# `status` judges readiness and volume by itself, so those tests would only say it twice. #}
+{# `status` judges volume and plain readiness by itself, so those tests would only say it twice. #}
 {% macro tested_ids(test) %}
-    {% if dbt_ingest.is_own_test(test, 'is_ready') or dbt_ingest.is_own_test(test, 'usual_volume') %}
-        {% do return([]) %}
-    {% elif test.get('test_metadata') %}
-        {% do return([test.get('attached_node')]) %}
+    {% if not test.get('test_metadata') %}
+        {% do return(test.depends_on.nodes) %}
     {% endif %}
-    {% do return(test.depends_on.nodes) %}
+    {% set demands = dbt_ingest.only_keys(test.test_metadata.kwargs, ['max_age', 'through', 'partition']) %}
+    {% if dbt_ingest.is_own_test(test, 'usual_volume') or (dbt_ingest.is_own_test(test, 'is_ready') and not demands) %}
+        {% do return([]) %}
+    {% endif %}
+    {% do return([test.get('attached_node')]) %}
 {% endmacro %}
 
 

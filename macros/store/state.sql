@@ -57,6 +57,7 @@
         'files': ('identity', 'the pattern of the files'),
         'file_columns': ('identity', 'the columns that the files have shown'),
         'lacking': ('identity', 'those of them that some file lacked, of which the user was told'),
+        'lost_headings': ('identity', 'those that all files of the last load lacked'),
         'headings': ('identity', 'the headings that those columns had in the files'),
 
         'row_count': ('cache', 'the size of the table, by which a change from outside is noticed'),

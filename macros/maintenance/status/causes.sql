@@ -22,12 +22,24 @@
 {%- endmacro %}
 
 
-{# Whether the user's code may fill the column `_error`, whose text could then hold a row's values anywhere. #}
+{# Whether anything but our readers may fill the column `_error`, whose text could then hold a row's values. #}
 {% macro writes_own_errors(node) %}
+    {% set macros = [] %}
     {% for id in dbt_ingest.ancestor_ids(node) + [node.unique_id] if id in graph.nodes %}
         {% if modules.re.search('(?i)\\bas\\s+["`]?_error\\b', graph.nodes[id].get('raw_code') or '') %}
             {% do return(true) %}
         {% endif %}
+        {% do macros.extend(graph.nodes[id].depends_on.macros) %}
     {% endfor %}
-    {% do return(false) %}
+    {% if node.config.materialized != 'cdc_merge' %}
+        {% do return(false) %}
+    {% endif %}
+    {% for reader in ['debezium_changes', 'datastream_changes', 'dms_changes'] %}
+        {% if dbt_ingest.calls_macro(macros, 'macro.dbt_ingest.' ~ reader) %}
+            {% do return(false) %}
+        {% endif %}
+    {% endfor %}
+    {# It may come from the source, through `select *`. #}
+    {% set quarantine = dbt_ingest.side_relation(dbt_ingest.node_relation(node), '__quarantine') %}
+    {% do return('_error' in dbt_ingest.ids_of(dbt_ingest.relation_columns(quarantine))) %}
 {% endmacro %}

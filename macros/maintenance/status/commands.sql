@@ -5,14 +5,24 @@
 
 
 {% macro build_words(node) %}
-    {% do return(['build', '-s', dbt_ingest.dataset_name(node)]) %}
+    {% do return(['build', '-s', dbt_ingest.sole_selector(node)]) %}
+{% endmacro %}
+
+
+{# A name also selects all of a package or a top folder of that name, which a full refresh must not reach. #}
+{% macro sole_selector(node) %}
+    {% set name = dbt_ingest.dataset_name(node) %}
+    {% for other in graph.nodes.values() if other.unique_id != node.unique_id and name in other.fqn[:2] %}
+        {% do return('file:' ~ node.original_file_path.replace('\\', '/').split('/')[-1]) %}
+    {% endfor %}
+    {% do return(name) %}
 {% endmacro %}
 
 
 {# New rows may wait in a parent, such as a file_load, and reach the model only through it. #}
 {% macro build_with_parents_words(node) %}
     {% if node.get('depends_on', {}).get('nodes', []) | select('in', graph.nodes) | list %}
-        {% do return(['build', '-s', '+' ~ dbt_ingest.dataset_name(node)]) %}
+        {% do return(['build', '-s', '+' ~ dbt_ingest.sole_selector(node)]) %}
     {% endif %}
     {% do return(dbt_ingest.build_words(node)) %}
 {% endmacro %}
@@ -29,6 +39,9 @@
     {% set flags_kept = [] %}
     {% if invocation_args_dict.get('target') %}
         {% do flags_kept.extend(['--target', target.name]) %}
+    {% endif %}
+    {% if invocation_args_dict.get('profile') %}
+        {% do flags_kept.extend(['--profile', invocation_args_dict.profile]) %}
     {% endif %}
     {% set profiles_dir = dbt_ingest.unusual_profiles_dir() %}
     {% if profiles_dir %}

@@ -1,6 +1,6 @@
 {# The problems of a model whose loads succeed. Those in its state last until they are mended. #}
 {% macro state_problems(node, state) %}
-    {% set build = dbt_ingest.build_words(node) %}
+    {% set build = dbt_ingest.build_with_parents_words(node) %}
     {% set problems = [] %}
     {% if state.drifted is string %}
         {% set reason = 'an audit found that it differed from its whole SELECT, so each load rebuilds it.' %}
@@ -13,6 +13,16 @@
         {% set step -%}
             Restore the column, or set renamed_columns if it has a new name, or on_schema_change: sync_all_columns
             to drop it. Then run it.
+        {%- endset %}
+        {% do problems.append(dbt_ingest.described_problem('incomplete', reason, [dbt_ingest.remedy(step, build)])) %}
+    {% endif %}
+
+    {% if state.lost_headings and node.config.get('on_schema_change') != 'sync_all_columns' %}
+        {# Their names may be those of a row, if an earlier file had no header. #}
+        {% set reason = 'its last files lack ' ~ dbt_ingest.counted(state.lost_headings | length, 'column') ~ '.' %}
+        {% set step -%}
+            Mend the files, or set renamed_columns for a new name, or on_schema_change: sync_all_columns to accept it.
+            Then run it.
         {%- endset %}
         {% do problems.append(dbt_ingest.described_problem('incomplete', reason, [dbt_ingest.remedy(step, build)])) %}
     {% endif %}
@@ -31,18 +41,23 @@
 {% endmacro %}
 
 
-{# The findings of the loads `since` that time. One that was made under other code or settings has been answered. #}
+{# The findings of the loads `since` that time. Other code or settings answer one, and so does a rebuild. #}
 {% macro finding_problems(node, committed, since) %}
     {% set build = dbt_ingest.build_words(node) %}
     {% set catalog = [
         ('tied_events', 'doubtful', 'Make sequence_by finer, and rebuild it.', build + ['--full-refresh']),
-        ('lacking_columns', 'incomplete', 'Mend the file, or set renamed_columns. Then run it.', build),
         ('late_rows', 'misconfigured', 'Those rows are loaded. Set that lookback, and run it.', build)
     ] %}
     {% set sql -%}
         select message
-        from ({{ dbt_ingest.own_entries_sql(dbt_ingest.node_relation(node)) }}) as entries
-        where status = 'committed'
+        from (
+            select
+                message, entry_id, started_at, code_version,
+                max(case when mode in ('initial', 'refresh') then entry_id else 0 end) over () as last_rebuild
+            from ({{ dbt_ingest.own_entries_sql(dbt_ingest.node_relation(node)) }}) as entries
+            where status = 'committed'
+        ) as loads
+        where entry_id >= last_rebuild
             and message is not null
             and started_at >= {{ dbt_ingest.time_literal(since) }}
             and code_version = {{ dbt_ingest.literal(committed.code_version or '') }}

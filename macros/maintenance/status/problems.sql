@@ -42,7 +42,7 @@
         {% do return(dbt_ingest.described_problem('skipped', history.skipped ~ ', so dbt did not run it.', [remedy])) %}
     {% elif report.failures %}
         {% set reason = dbt_ingest.counted(report.failures, 'load') ~ ' in a row failed.' %}
-        {% set remedy = dbt_ingest.remedy('Mend the cause, and run it again.', build) %}
+        {% set remedy = dbt_ingest.remedy('Mend the cause, and run it again.', with_parents) %}
         {% do return(dbt_ingest.described_problem('failing', reason, [remedy])) %}
     {% elif report.last_status == 'started' %}
         {% set remedy = dbt_ingest.remedy('Unless it is running, run it again.', build) %}

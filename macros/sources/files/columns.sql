@@ -100,6 +100,7 @@
     {% set spec = reader.spec %}
     {% set seen = prior.get('headings', []) | list %}
     {% set reported = prior.get('lacking', []) | list %}
+    {% set present_now = [] %}
     {% for part in parts if part.file %}
         {% set names = part.fields | map(attribute='id') | list %}
         {% set present = names | list %}
@@ -119,12 +120,17 @@
         {% elif lacking | reject('in', reported) | list %}
             {% set message = part.file ~ ' lacks the columns ' ~ values.lacking ~ ', which other files have.' %}
             {% do dbt_ingest.warn(spec.name, message ~ ' Its rows hold NULL there.') %}
-            {% do dbt_ingest.note_finding('lacking_columns', 'A file lacks columns that earlier ones have.') %}
         {% endif %}
+        {% do present_now.extend(present) %}
         {% do reported.extend(lacking | reject('in', reported) | list) %}
         {% do seen.extend(names | reject('in', seen) | list) %}
     {% endfor %}
-    {% do return({'headings': seen, 'lacking': reported}) %}
+
+    {% set lost = seen | reject('in', present_now) | list %}
+    {% if not present_now %}
+        {% set lost = (prior.lost_headings or []) | reject('in', reader.renames | map('first') | list) | list %}
+    {% endif %}
+    {% do return({'headings': seen, 'lacking': reported, 'lost_headings': lost or none}) %}
 {% endmacro %}
 
 

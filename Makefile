@@ -16,6 +16,8 @@ QUEUES := .venv-queues
 KAFKA_JARS := .cache/kafka-jars
 PYTHON_SOURCE = $(shell find src examples benchmarks integration_tests/comparison integration_tests/lint -name '*.py' ! -name 'test_*')
 
+UNLESS_WEEKLY = $(if $(filter quick,$(PART)),-m 'not weekly')
+
 export DO_NOT_TRACK := 1
 
 .PHONY: demo test test-project lint test-engines test-postgres test-ducklake test-spark \
@@ -29,7 +31,7 @@ test: $(DEV)/.dev test-project
 	$(DEV)/bin/pytest -n 2 --part quick $(ARGS)
 
 test-slow: $(DEV)/.dev
-	$(DEV)/bin/pytest --part rest $(if $(filter quick,$(PART)),-m 'not weekly') $(ARGS)
+	$(DEV)/bin/pytest --part rest $(UNLESS_WEEKLY) $(ARGS)
 
 # The DuckDB suite on DuckDB 1.5, in the environment that also has the command and its extras.
 .PHONY: test-duckdb-1.5
@@ -68,7 +70,7 @@ lint: $(DEV)/.bench
 
 test-cli: $(DEV)/.dev
 	@.ci/require chromium $(CHROMIUM) chromium chromium-browser google-chrome
-	$(DEV)/bin/pytest integration_tests/cli $(ARGS)
+	$(DEV)/bin/pytest integration_tests/cli $(UNLESS_WEEKLY) $(ARGS)
 
 # The queues' environment has both the command's packages and PostgreSQL's adapter.
 .PHONY: test-scaffold-postgres
@@ -179,13 +181,13 @@ $(SPARK_JARS)/.copied: requirements/spark-jars.xml
 
 test-queues: $(QUEUES)/.queues $(KAFKA_JARS)/.copied
 	@.ci/require postgresql initdb '/usr/lib/postgresql/*/bin/initdb'
-	$(QUEUES)/bin/python -m pytest integration_tests/queues $(ARGS) \
+	$(QUEUES)/bin/python -m pytest integration_tests/queues $(UNLESS_WEEKLY) $(ARGS) \
 		$(if $(filter quick,$(PART)),--ignore integration_tests/queues/test_all_the_way.py)
 
 # On the first PostgreSQL in the PATH, or else Debian's.
 test-capture: $(QUEUES)/.queues
 	@.ci/require postgresql initdb '/usr/lib/postgresql/*/bin/initdb'
-	$(QUEUES)/bin/python -m pytest integration_tests/capture $(if $(filter quick,$(PART)),-m 'not weekly') $(ARGS)
+	$(QUEUES)/bin/python -m pytest integration_tests/capture $(UNLESS_WEEKLY) $(ARGS)
 
 test-schedulers: $(DEV)/.dev .venv-airflow/.alone .venv-dagster/.alone
 	$(DEV)/bin/pytest integration_tests/schedulers $(ARGS)

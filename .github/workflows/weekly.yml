@@ -27,6 +27,7 @@ jobs:
           - test-bigquery PART=rest
           - test-dbt2 PART=rest
           - test-slow
+          - test-cli
           - test-duckdb-1.5
           - test-warehouse
           - test-faults

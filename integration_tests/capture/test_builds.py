@@ -7,6 +7,7 @@ from harness import pages
 ORDERS = "create table app.orders (id int primary key, n int); insert into app.orders values (1, 1)"
 
 
+@pytest.mark.weekly
 def test_a_running_capture_builds_what_has_landed(shop):
     shop.sql(ORDERS)
     shop.begin()

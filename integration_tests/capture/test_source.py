@@ -71,6 +71,7 @@ def test_mistakes(start, arguments, message):
     assert "secret" not in command.err
 
 
+@pytest.mark.weekly
 def test_a_named_slot_and_publication_are_used_as_they_are(shop):
     shop.sql(f"{ORDERS}; create table app.other (id int primary key)")
     shop.sql(f"select pg_create_logical_replication_slot('{shop.name}', 'pgoutput')")
@@ -89,6 +90,7 @@ def test_a_named_slot_and_publication_are_used_as_they_are(shop):
     assert shop.sql("select count(*) from pg_publication_tables") == [(2,)]
 
 
+@pytest.mark.weekly
 def test_the_slot_moves_on_shows_in_status_and_is_dropped(shop):
     shop.sql(f"{ORDERS}; create table public.busy (n int)")
     running = shop.start()

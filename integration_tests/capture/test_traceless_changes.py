@@ -12,6 +12,7 @@ def test_a_column_that_is_renamed_and_back(shop):
     shop.catch_up("t")
 
 
+@pytest.mark.weekly
 def test_a_partition_that_comes_and_goes(shop):
     shop.sql("""
         create table app.t (id int primary key) partition by list (id);

@@ -13,6 +13,14 @@ SLOW_FILES = (
     *("changed_code", "derived_rebuilds", "discards", "downstream", "edges", "extract_losses"),
     *("renames", "restated_layers", "retain", "rewind", "snapshot_edges", "takeover"),
 )
+# CI leaves these to the weekly run, though it plays some of them on DuckDB 1.5.
+WEEKLY_FILES = (
+    "derived_rebuilds",
+    "extract_losses",
+    "renames",
+    "restated_layers",
+    "snapshot_edges",
+)
 
 
 def every_case(target):
@@ -23,6 +31,7 @@ def every_case(target):
             # One worker takes the whole file, since its cases share their dbt invocations.
             marks = [pytest.mark.xdist_group(file.stem)]
             marks += [pytest.mark.slow] if file.stem in SLOW_FILES else []
+            marks += [pytest.mark.weekly] if file.stem in WEEKLY_FILES else []
             marks += [pytest.mark.skip_on(name, reason=why) for name, why in case.skip.items()]
             marks += [pytest.mark.only(*case.engines)] if case.engines else []
             marks += [] if case.setup or case.engines else [pytest.mark.contained]

@@ -8,6 +8,7 @@ RANGE = ("--from", "2024-01-01", "--to", "2024-01-02 12:00", "--step", "1 day")
 
 
 @pytest.mark.quick_on("dbt2")
+@pytest.mark.weekly
 def test_an_interrupted_backfill_resumes_from_the_ledger(project, start_on):
     rows = [(day, f"2024-01-0{day} 08:00:00+00") for day in range(1, 5)]
     project.create_source("src", "id int, seen timestamptz", rows)
@@ -29,6 +30,7 @@ def test_an_interrupted_backfill_resumes_from_the_ledger(project, start_on):
     ) == [("2024-01-02 00",), ("2024-01-02 12",)]
 
 
+@pytest.mark.weekly
 def test_only_a_restart_reads_a_loaded_range_again(project, start_on):
     source = project.create_source("src", "id int, v varchar", [(1, "wrong")])
     config = {"unique_key": "id", "meta": {"watermark": "id"}}

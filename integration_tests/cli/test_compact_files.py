@@ -364,6 +364,7 @@ def test_other_files_beside_the_data_are_no_table_format(lake):
 
 
 @pytest.mark.quick_on("dbt2")
+@pytest.mark.weekly
 def test_a_folder_that_file_load_reads_is_refused(project, start_on, lake):
     write_ids(lake / "read", [1, 2])
     write_ids(lake / "unread", [1, 2])
@@ -374,6 +375,7 @@ def test_a_folder_that_file_load_reads_is_refused(project, start_on, lake):
     assert "Merged 2 files" in start_on("compact-files", lake / "unread").ends().out
 
 
+@pytest.mark.weekly
 def test_the_project_around_the_folder_is_checked(project, start):
     write_ids(project.root / "read", [1, 2])
     select = "select * from {{ dbt_ingest.new_files('read/*.parquet') }}"

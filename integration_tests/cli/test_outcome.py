@@ -23,6 +23,7 @@ def gave_up(start_on, tmp_path):
 
 
 @pytest.mark.quick_on("dbt2")
+@pytest.mark.weekly
 def test_each_failure_gives_its_own_cause_and_not_that_of_the_last_run(project, gave_up):
     project.model("orders", "select null as id")
     column = {"name": "id", "data_tests": ["not_null"]}
@@ -40,6 +41,7 @@ def test_each_failure_gives_its_own_cause_and_not_that_of_the_last_run(project, 
 
 
 @pytest.mark.quick_on("dbt2")
+@pytest.mark.weekly
 def test_a_warning_is_no_failure(project, start_on, tmp_path):
     warning = "{% if execute %}{% do exceptions.warn('mind the gap') %}{% endif %}"
     project.model("orders", f"{warning} select 1 as id", materialized="full_load")
@@ -50,6 +52,7 @@ def test_a_warning_is_no_failure(project, start_on, tmp_path):
 
 
 @pytest.mark.quick_on("dbt2")
+@pytest.mark.weekly
 def test_an_answer_arrives_whatever_else_is_printed_or_silenced(project, start_on):
     project.model("noisy", "{% do print('[1]') %} select 1 as id")
     status = start_on("status", "--json", DBT_PRINT="false", DBT_QUIET="true")

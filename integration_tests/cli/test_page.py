@@ -64,6 +64,7 @@ class WatchingReader(Reader):
 
 
 @pytest.mark.page("triggers.md")
+@pytest.mark.weekly
 def test_the_page_on_triggers(page, start, tmp_path, monkeypatch):
     page.reader = WatchingReader(page.project, start)
     page.play("Files")

@@ -282,6 +282,7 @@ def test_the_layout_holds_for_any_number_of_models(show, tmp_path, count, verdic
         assert names(tab) == [models[-1]["dataset"]]
 
 
+@pytest.mark.weekly
 def test_a_project_without_loads_gets_one_command(project, show):
     project.model("m", "select 1 as id", materialized="full_load")
     project.model("n", "select 1 as id", materialized="full_load")
@@ -292,6 +293,7 @@ def test_a_project_without_loads_gets_one_command(project, show):
     assert names(tab) == []
 
 
+@pytest.mark.weekly
 def test_status_exits_with_1_only_on_a_problem(night):
     out = run_on(night, "status", "--problems").ends(1).out
     assert "stalled is late: its data is 29 hours behind" in out

@@ -32,6 +32,7 @@ def loads(project):
     return project.sql(f"select mode, trigger_id from {ledger} where status = 'committed'")
 
 
+@pytest.mark.weekly
 def test_runs_with_new_ids_and_ranges_parse_nothing_again(project, start_on, monkeypatch):
     monkeypatch.setattr("cli.process.ENVIRONMENT", {"DBT_SEND_ANONYMOUS_USAGE_STATS": "false"})
     orders(project)
@@ -52,6 +53,7 @@ def test_runs_with_new_ids_and_ranges_parse_nothing_again(project, start_on, mon
     assert {trigger for _, trigger in loads(project)} == {"backfill-start 1/3", "backfill 1/3", "a"}
 
 
+@pytest.mark.weekly
 def test_a_model_still_reads_the_vars(project, start_on):
     read = "'{{ var('ingest_trigger_id', '') }}' as why, {{ var('ingest_backfill', {}).to or 0 }}"
     orders(project, f"select id, {read} as bound from {{src}}")
@@ -60,6 +62,7 @@ def test_a_model_still_reads_the_vars(project, start_on):
     assert project.rows("orders") == [(1, "backfill-start 1/3", 3), (2, "backfill-start 1/3", 3)]
 
 
+@pytest.mark.weekly
 def test_dbt_retry_repeats_a_failed_chunk_as_a_backfill(project, start_on):
     orders(project, "select * from {src} where id not in (select id from held_back)")
     start_on("backfill", "orders", *RANGE).ends(1)
@@ -102,6 +105,7 @@ def test_whatever_might_miss_the_vars_keeps_them_on_the_command_line(root, files
     assert reason in run_vars.obstacle(Project(root, root))
 
 
+@pytest.mark.weekly
 def test_a_wrapper_that_drops_the_environment_still_backfills(project, start, tmp_path):
     orders(project)
     project.database.disconnect()

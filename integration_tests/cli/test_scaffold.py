@@ -210,6 +210,7 @@ def test_mistakes_are_refused(first):
     scaffold(first.project, "erp", "--prefix", "../").refuses("--prefix is '../'")
 
 
+@pytest.mark.weekly
 def test_a_second_run_adds_tables_reports_drift_and_overwrites_nothing(first):
     project, erp, folder = first.project, first.erp, first.project.root / "models/erp"
     assert "skipped  erp.planned: it does not exist." in first.out

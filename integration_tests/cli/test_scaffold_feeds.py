@@ -8,7 +8,10 @@ from cli.process import run_on
 from cli.test_scaffold import T1, T2, Source, written
 from harness import sqltext
 
-pytestmark = pytest.mark.skip_on("spark", reason="its session is not open to another process")
+pytestmark = [
+    pytest.mark.skip_on("spark", reason="its session is not open to another process"),
+    pytest.mark.weekly,
+]
 
 T3, BEFORE_T2 = "2024-01-03 10:00:00", "2024-01-02 07:00:00"
 UNSENT = "__debezium_unavailable_value"

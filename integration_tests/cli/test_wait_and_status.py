@@ -8,6 +8,7 @@ LOCKED = 'IO Error: Could not set lock on file "warehouse.duckdb"'
 
 
 @pytest.mark.quick_on("dbt2")
+@pytest.mark.weekly
 def test_wait_and_status_report_a_loaded_model(project, start_on):
     """One test, so that dbt parses the project once."""
     project.create_source("src", "id int, seen timestamp", [(1, "2024-01-01 10:00:00")])

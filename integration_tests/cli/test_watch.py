@@ -29,6 +29,7 @@ def test_a_dropped_file_becomes_a_row(project, start_on):
 
 
 @pytest.mark.quick_on("dbt2")
+@pytest.mark.weekly
 def test_a_selector_that_matches_nothing_is_a_mistake(project, start_on, tmp_path):
     watch = start_on("watch", tmp_path, "--select", "ordres").ends(2)
     assert "`dbt build --select ordres` selects nothing" in watch.err.splitlines()[-1]

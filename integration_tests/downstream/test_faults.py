@@ -21,6 +21,7 @@ pytestmark = [
     pytest.mark.faults,
     pytest.mark.slow,
     pytest.mark.only("duckdb", "warehouse", "ducklake", "postgres", reason="it takes many loads"),
+    pytest.mark.weekly,
 ]
 
 _WRITE = re.compile(

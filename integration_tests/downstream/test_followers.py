@@ -7,7 +7,7 @@ import pytest
 from downstream.shop import FOLLOWERS, WINDOWED, Shop
 from harness.operations import operate
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.weekly]
 
 
 def live(shop):

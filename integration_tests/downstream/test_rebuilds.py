@@ -4,7 +4,7 @@ import pytest
 
 from harness import trio
 
-pytestmark = [pytest.mark.slow, pytest.mark.only("duckdb", "postgres")]
+pytestmark = [pytest.mark.slow, pytest.mark.only("duckdb", "postgres"), pytest.mark.weekly]
 
 FOLLOWER = {"materialized": "derived_load", "meta": {"follows": {"m": "id"}}}
 # dbt-duckdb does not build functions yet.

@@ -5,7 +5,7 @@ import pytest
 from harness import trio
 from harness.operations import operate
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.weekly]
 
 SUMS = "select v, count(*) as n from {{ ref('m') }} group by v"
 

@@ -47,6 +47,7 @@ def test_bad_arguments_are_refused_before_any_write(project):
 
 
 @pytest.mark.quick_on("warehouse", "postgres")
+@pytest.mark.weekly
 def test_a_key_that_comes_to_the_value_later_is_erased_by_the_load(project):
     """He asks under his new address before it has arrived. The load also alters the table."""
     source = project.create_source("src", people.COLUMNS, people.FIRST[:2])
@@ -76,6 +77,7 @@ def test_a_key_that_comes_to_the_value_later_is_erased_by_the_load(project):
     assert project.rows("keyed", "id") == project.rows("history", "id") == [(1,), (6,)]
 
 
+@pytest.mark.weekly
 def test_values_match_as_their_type_says_and_outlast_a_widening_and_a_rename(project):
     caseless = "varchar collate nocase" if project.target != "postgres" else "citext"
     if project.target == "postgres":
@@ -124,6 +126,7 @@ def test_values_match_as_their_type_says_and_outlast_a_widening_and_a_rename(pro
     assert "appended__erased" not in project.relations()
 
 
+@pytest.mark.weekly
 def test_an_erased_time_may_gain_or_lose_the_zone_utc(project):
     times = ["2000-01-01 00:00:00", "2000-01-01 10:00:00.5", "2000-01-01 10:00:50"]
     rows = [(n, time, f"{time}+00:00") for n, time in enumerate(times)]
@@ -169,6 +172,7 @@ def test_changed_keys_are_followed_and_a_truncate_stands(project):
 
 
 @pytest.mark.only("duckdb", "warehouse", "ducklake", "spark", "iceberg", reason="they read files")
+@pytest.mark.weekly
 def test_raw_lines_and_messages_go_and_the_rest_is_reported(project, landing):
     lines = [
         f"702,{BOB},fine",
@@ -219,6 +223,7 @@ def test_raw_lines_and_messages_go_and_the_rest_is_reported(project, landing):
         assert project.rows("cdc__quarantine", "_error") == [(raw[1],)]
 
 
+@pytest.mark.weekly
 def test_guards_judge_the_source_as_it_is(project):
     """His rows come to be most of the source, which without them seems cut off or rotten."""
     rows = [(key, f"{key}@example.com", "Kim", 1, key, "I") for key in (1, 2, 3)]
@@ -248,6 +253,7 @@ def test_guards_judge_the_source_as_it_is(project):
 
 
 @pytest.mark.only("duckdb", "postgres", reason="there a clone is a view")
+@pytest.mark.weekly
 def test_a_dropped_table_and_a_clone_keep_the_erasure(project):
     project.create_source("src", people.COLUMNS, people.FIRST)
     people.write(project, "cdc")

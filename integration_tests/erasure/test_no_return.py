@@ -6,7 +6,7 @@ from erasure import people
 from erasure.people import BOB, erase, holders, load
 from harness import package
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.weekly]
 
 NAMES = ["cdc", "whole"]
 PLAIN = {"expect": {}, "change_feed": False}

@@ -7,7 +7,7 @@ from erasure.people import BOB, erase, holders, load
 from faults import snapshots
 from harness.operations import operate
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.weekly]
 
 ANN, CAT = "ann@example.com", "cat@example.com"
 EVENTS = {"sequence_by": "n", "operation": "op", "watermark": "n"}
@@ -42,7 +42,6 @@ def everyone_but_bob(project, names, *more):
     assert not holders(project)
 
 
-@pytest.mark.quick_on("warehouse")
 def test_a_ticket_that_once_was_his_stays_with_its_new_owner(project):
     """7 went to Ann, and 9 is his now. That 8 and 10 once were his shows only late."""
     rows = [(7, BOB, 1, "I"), (9, ANN, 3, "I")]

@@ -44,6 +44,7 @@ def reach(request):
     return "writes" if request.config.getoption("writes_only") else "all"
 
 
+@pytest.mark.weekly
 def test_a_load_that_fails_heals(make_project, engine, kinds, transactions, seed, reach):
     story = stories.LOADS
     if reach == "sample" and (transactions or engines.family(engine.name) == "spark"):
@@ -67,6 +68,7 @@ def test_a_load_that_fails_inside_its_script_heals(new_project, kinds, seed, rea
     [("keyless", stories.NEW_REASON), ("partitioned", stories.VANISHED_REJECT)],
     ids=["new_reason", "vanished_reject"],
 )
+@pytest.mark.weekly
 def test_a_failure_among_the_writes_to_a_quarantine_heals(new_project, kind, step, seed):
     make_project = partial(new_project, disable_transactions=True)
     fail_after_statements(make_project, [stories.calm(stories.FIRST), step], [kind], seed, "writes")
@@ -100,6 +102,7 @@ def test_a_revision_that_fails_heals(new_project, story, revised, seed):
 
 @pytest.mark.only("duckdb", "postgres", reason="the others always stage a batch")
 @pytest.mark.parametrize("step", [stories.IN_PLACE, stories.MISPLACED], ids=["clean", "repeats"])
+@pytest.mark.weekly
 def test_a_first_build_in_place_that_fails_heals(new_project, step, seed, reach):
     fail_after_statements(new_project, [step], ["cdc"], seed, reach)
 
@@ -113,6 +116,7 @@ def test_a_first_build_in_place_that_fails_heals(new_project, step, seed, reach)
     ],
 )
 @pytest.mark.sampled(transactions=False)
+@pytest.mark.weekly
 def test_an_operation_that_fails_heals(make_project, operation, seed, reach):
     kind, story = stories.OPERATIONS[operation]
     fail_after_statements(make_project, story, [kind], seed, reach)
@@ -120,6 +124,7 @@ def test_an_operation_that_fails_heals(make_project, operation, seed, reach):
 
 @too_slow_on_spark
 @pytest.mark.sampled(transactions=False)
+@pytest.mark.weekly
 def test_an_operation_that_only_reads_changes_nothing(make_project, seed, reach):
     with make_project() as project:
         stories.FIRST.change(Stage(project, ["cdc_0"]))

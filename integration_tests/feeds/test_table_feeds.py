@@ -60,7 +60,6 @@ def test_delta(project):
 
 
 @pytest.mark.only("spark")
-@pytest.mark.quick_on("spark")
 def test_a_delta_table_that_was_made_anew_is_not_read_on_from_the_old_version(project):
     def create(how: str, rows: int) -> str:
         feed = "tblproperties (delta.enableChangeDataFeed = true)"

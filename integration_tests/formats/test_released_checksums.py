@@ -7,6 +7,7 @@ from harness import package
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.only("duckdb", "postgres", reason="the stored formats are theirs"),
+    pytest.mark.weekly,
 ]
 
 CARD, CORRECTED = "4111111011111110", "4111111911111115"

@@ -36,7 +36,6 @@ def searched(node):
 
 @pytest.mark.slow
 @pytest.mark.skip_on("spark", reason="slow; the other tests here take the same paths")
-@pytest.mark.quick_on("warehouse", "dbt2")
 def test_the_cases_pass_when_every_source_counts_as_large(project):
     project.configure({"vars": {"ingest_small_source": 0}})
     player = Player(project, cases.read(cases.FOLDER / "audits.yml"))

@@ -35,6 +35,7 @@ def purge_and_add(project, *rows):
 @pytest.mark.slow
 @pytest.mark.only("duckdb", "ducklake", reason="they can run without transactions")
 @pytest.mark.parametrize("kind", RENAMES)
+@pytest.mark.weekly
 def test_a_rename_is_made_once_wherever_its_load_stops(project, kind):
     select, renames, columns, expected = RENAMES[kind]
     project.set_profile(disable_transactions=True)

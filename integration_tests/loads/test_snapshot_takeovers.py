@@ -8,6 +8,7 @@ import pytest
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.only("duckdb", "postgres", reason="dbt snapshot is run on these"),
+    pytest.mark.weekly,
 ]
 
 # Each key's updated_at in five runs, as a day of January 2024. Its value is the number of the run.
@@ -54,9 +55,7 @@ def hold(project, rows):
     project.append("src", rows)
 
 
-@pytest.mark.parametrize(
-    "dates", [it if it == "naive" else pytest.param(it, marks=pytest.mark.weekly) for it in DATES]
-)
+@pytest.mark.parametrize("dates", DATES)
 def test_every_version_stays_in_its_place(project, dates):
     project.create_source("src", "story varchar, part int, v int, updated_at timestamp")
     select = (

@@ -8,7 +8,11 @@ from harness.operations import operate
 from harness.project import source_call
 from maintenance.problems import kinds, mend, problems
 
-pytestmark = [pytest.mark.skip_on("spark", reason="many loads, and each is slow"), pytest.mark.slow]
+pytestmark = [
+    pytest.mark.skip_on("spark", reason="many loads, and each is slow"),
+    pytest.mark.slow,
+    pytest.mark.weekly,
+]
 
 
 def ago(**length):

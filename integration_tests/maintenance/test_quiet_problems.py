@@ -57,6 +57,7 @@ def test_a_skipped_model_and_a_failed_test(project):
     assert project.rows("behind_view") == project.rows("behind_test") == [(1, "a", 1), (2, "b", 3)]
 
 
+@pytest.mark.weekly
 def test_only_a_live_load_mends_a_failing_model(project):
     source = project.create_source("src", COLUMNS, [(1, "1", 1)])
     incremental(project, "m", "select id, cast(v as int) as v, n from {src}")
@@ -72,6 +73,7 @@ def test_only_a_live_load_mends_a_failing_model(project):
 
 
 @pytest.mark.parametrize("key", ["id", None])
+@pytest.mark.weekly
 def test_quarantined_rows_have_a_command_for_each_cause(project, key):
     source = project.create_source("src", COLUMNS, [(1, "bad", 1), (2, "b", 2)])
     for name in ("by_rule", "by_source"):
@@ -172,6 +174,7 @@ def test_files_that_never_come_or_lack_a_column_and_a_model_behind_them(project,
     assert problems(project) == {}
 
 
+@pytest.mark.weekly
 def test_a_load_that_gains_a_column_is_not_unusual(project):
     source = project.create_source("src", COLUMNS)
     incremental(project, "m")

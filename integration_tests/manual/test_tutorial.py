@@ -43,6 +43,7 @@ class Shell(Reader):
 
 
 @pytest.mark.page("tutorial.md")
+@pytest.mark.weekly
 def test_from_an_empty_folder_to_the_report(page, tmp_path):
     page.reader = shell = Shell(tmp_path, page.project.dbt_program)
     page.play()

@@ -88,6 +88,7 @@ def by_offset(line):
     return line["offset"]
 
 
+@pytest.mark.weekly
 def test_a_kill_at_each_step_neither_loses_nor_doubles(
     listen, arguments, broker, dbt, landed, tmp_path
 ):
@@ -144,6 +145,7 @@ def test_kills_in_a_stream_of_transactions(listen, broker, landed, pytestconfig)
     assert len({(line["partition"], line["offset"]) for line in landed()}) == len(sent)
 
 
+@pytest.mark.weekly
 def test_an_outage_is_waited_out(listen, broker, topic, landed):
     broker.send(topic, numbered(5))
     running = listen(topic, "--skip-gaps")
@@ -363,6 +365,7 @@ def test_messages_that_expire_while_it_is_held_up_stop_it(
     assert sorted(map(by_offset, landed())) == list(range(int(first_lost)))
 
 
+@pytest.mark.weekly
 def test_topics_that_appear_grow_and_are_made_anew(listen, broker, landed):
     command = listen("later.*", "--skip-gaps")
     command.logs(r"no topic later\.\* ")

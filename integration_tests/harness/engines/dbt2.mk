@@ -10,7 +10,7 @@ DBT2_NEEDS = $(DEV)/.dev $(DBT2)/drivers/duckdb.toml $(if $(DBT),,$(DBT2)/venv/.
 install-dbt2: $(DBT2)/venv/.installed $(DBT2)/drivers/duckdb.toml
 
 test-dbt2: $(DBT2_NEEDS)
-	$(DEV)/bin/pytest --target dbt2 $(PART:%=--part %) $(ARGS)
+	$(DEV)/bin/pytest --target dbt2 integration_tests integration_tests/cli $(PART:%=--part %) $(ARGS)
 
 demo-dbt2: $(DBT2_NEEDS)
 	DBT2_BINARY=$(DBT) DBT=$(abspath integration_tests/harness/offline/dbt) $(DEV)/bin/python examples/demo.py

@@ -11,7 +11,7 @@ import duckdb
 from harness.engines.base import Engine
 from harness.engines.duckdb import DuckDBDatabase
 
-QUICK_CASES = ("cdc_merge", "incremental_load", "full_load", "recovery", "schema_change")
+QUICK_CASES = ("cdc_merge", "full_load", "recovery", "incremental_load-types_widen_and_never_round")
 
 
 class DuckLakeDatabase(DuckDBDatabase):

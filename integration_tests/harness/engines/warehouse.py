@@ -6,8 +6,8 @@ from harness.engines.base import Engine
 from harness.engines.duckdb import DuckDBDatabase
 
 QUICK_CASES = (
-    *("cdc_merge", "cdc_history", "cdc_partial_updates", "incremental_load", "full_load"),
-    *("quarantine", "recovery", "replicate", "schema_change", "snapshots"),
+    *("cdc_merge", "cdc_history", "incremental_load", "full_load"),
+    *("recovery", "replicate", "snapshots"),
 )
 
 # No transactions, upper-case names, literal bounds, and the default survey and MERGE.

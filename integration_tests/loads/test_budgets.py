@@ -181,7 +181,7 @@ def test_the_calls_of_a_derived_load(project):
     assert project.rows("sums") == [(1, 1), (4, 1)]
     idle = project.run()["sums"]
     assert len(calls) == {"duckdb": 8, "postgres": 10}[project.target], calls
-    assert_writes_nothing(idle, calls=2)
+    assert_writes_nothing(idle, calls={"duckdb": 2, "postgres": 4}[project.target])
 
 
 def test_target_run_shows_the_writes(built):

@@ -6,11 +6,15 @@ DBT2_DRIVER := libduckdb=1.5.1
 DBT ?=
 DBT2_NEEDS = $(DEV)/.dev $(DBT2)/drivers/duckdb.toml $(if $(DBT),,$(DBT2)/venv/.installed)
 
-.PHONY: install-dbt2 test-dbt2 demo-dbt2
+.PHONY: install-dbt2 test-dbt2 test-cli-dbt2 demo-dbt2
 install-dbt2: $(DBT2)/venv/.installed $(DBT2)/drivers/duckdb.toml
 
-test-dbt2: $(DBT2_NEEDS)
-	$(DEV)/bin/pytest --target dbt2 integration_tests integration_tests/cli $(PART:%=--part %) $(ARGS)
+# With ARGS, which may select none of them, the tests of the command are left out.
+test-dbt2: $(DBT2_NEEDS) $(if $(ARGS),,test-cli-dbt2)
+	$(DEV)/bin/pytest --target dbt2 $(PART:%=--part %) $(ARGS)
+
+test-cli-dbt2: $(DBT2_NEEDS)
+	$(DEV)/bin/pytest --target dbt2 integration_tests/cli $(PART:%=--part %) $(ARGS)
 
 demo-dbt2: $(DBT2_NEEDS)
 	DBT2_BINARY=$(DBT) DBT=$(abspath integration_tests/harness/offline/dbt) $(DEV)/bin/python examples/demo.py

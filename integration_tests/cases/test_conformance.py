@@ -15,11 +15,14 @@ SLOW_FILES = (
 )
 # CI leaves these to the weekly run, though it plays some of them on DuckDB 1.5.
 WEEKLY_FILES = (
-    "derived_rebuilds",
-    "extract_losses",
-    "renames",
-    "restated_layers",
-    "snapshot_edges",
+    *(
+        "derived_rebuilds",
+        "edges",
+        "extract_losses",
+        "renames",
+        "restated_layers",
+        "snapshot_edges",
+    ),
 )
 
 

@@ -46,7 +46,7 @@ def test_bad_arguments_are_refused_before_any_write(project):
     assert snapshots.everything(project) == before
 
 
-@pytest.mark.quick_on("warehouse", "postgres")
+@pytest.mark.quick_on("warehouse")
 @pytest.mark.weekly
 def test_a_key_that_comes_to_the_value_later_is_erased_by_the_load(project):
     """He asks under his new address before it has arrived. The load also alters the table."""

@@ -33,6 +33,7 @@ STORY = (
 
 
 @pytest.mark.sampled(transactions=False)
+@pytest.mark.weekly
 def test_an_erasure_that_fails_heals(new_project, transactions, request):
     option = request.config.getoption
     reach = "sample" if not option("all_faults") else "writes" if option("writes_only") else "all"

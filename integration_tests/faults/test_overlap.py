@@ -171,7 +171,6 @@ def test_a_write_that_was_under_way_is_noticed_and_mended(shared, kind):
     assert_next_run_is_right(shared, kind, first)
 
 
-@pytest.mark.quick_on("postgres")
 def test_a_run_does_not_trust_the_list_of_tables_from_its_start(shared):
     project = shared
     source = project.create_source("src", trio.COLUMNS)

@@ -128,6 +128,7 @@ def test_markers(project, landing):
 
 
 @on_duckdb
+@pytest.mark.weekly
 def test_refresh_and_lost_state(project, landing):
     names = ["refreshed", "purged", "dropped", "edited", "forgotten", "moved"]
     for name in names:
@@ -205,6 +206,7 @@ def test_expect_and_replay(project, landing):
 
 
 @once
+@pytest.mark.weekly
 def test_schema_change_and_contract(project, landing):
     for policy in ("append_new_columns", "ignore", "fail"):
         landing.model(policy, config={"on_schema_change": policy})
@@ -225,6 +227,7 @@ def test_schema_change_and_contract(project, landing):
 
 
 @once
+@pytest.mark.weekly
 def test_other_commands(project, landing):
     landing.model("m", select="id, _ingest_file", options={"types": {"id": "int"}})
     landing.put("m/a.csv", "Report\n\nID;v\n1;a\n")

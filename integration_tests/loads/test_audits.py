@@ -36,6 +36,7 @@ def searched(node):
 
 @pytest.mark.slow
 @pytest.mark.skip_on("spark", reason="slow; the other tests here take the same paths")
+@pytest.mark.weekly
 def test_the_cases_pass_when_every_source_counts_as_large(project):
     project.configure({"vars": {"ingest_small_source": 0}})
     player = Player(project, cases.read(cases.FOLDER / "audits.yml"))
@@ -74,6 +75,7 @@ def test_only_the_ranges_that_changed_are_read_again(project):
 
 @pytest.mark.slow
 @pytest.mark.only("duckdb", reason="the arithmetic is Jinja's")
+@pytest.mark.weekly
 def test_ranges_that_were_joined_still_match(project):
     build(project, audit_every="0 seconds")
     for number in range(100, 111):

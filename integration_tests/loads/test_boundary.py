@@ -12,6 +12,7 @@ pytestmark = pytest.mark.skip_on("spark", reason="slow; test_spark.py takes the 
 @pytest.mark.skip_on("ducklake", reason="the same SQL as on DuckDB")
 @pytest.mark.parametrize("file", ["cdc_merge", "incremental_load"])
 @pytest.mark.slow
+@pytest.mark.weekly
 def test_the_cases_pass_when_every_boundary_counts_as_large(project, file):
     project.configure({"vars": {"ingest_large_batch": 1}})
     player = Player(project, cases.read(cases.FOLDER / f"{file}.yml"))

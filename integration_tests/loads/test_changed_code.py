@@ -46,6 +46,7 @@ def test_comments_settings_and_values_of_the_run_are_no_change(project):
 
 
 @ONE_ENGINE
+@pytest.mark.weekly
 def test_a_macro_a_var_and_a_view_are_code(project):
     project.configure({"vars": {"bonus": 0}})
     project.model("staged", "select * from {src}", materialized="view")

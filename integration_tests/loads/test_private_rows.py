@@ -11,7 +11,7 @@ import pytest
 from harness.landing import Landing
 from harness.operations import operate
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.weekly]
 
 TEXT, NUMBER = "private", 7391482600
 COLUMNS = "id bigint, email varchar, team varchar, seq int, op varchar, loaded int"

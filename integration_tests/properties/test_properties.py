@@ -52,7 +52,6 @@ def play(project, cases, check=lambda _: None):
             raise failure
 
 
-@pytest.mark.quick_on("postgres")
 def test_cdc_merge_converges(project, draw):
     pairs = draw(cdc_histories.feed_pairs)
     feeds = {
@@ -80,6 +79,7 @@ def test_cdc_merge_converges(project, draw):
     play(project, [feed.case(name) for name, feed in feeds.items()], check)
 
 
+@pytest.mark.weekly
 def test_incremental_load_matches_its_model(project, draw):
     cases = [
         history.case(f"{kind}_{number}")

@@ -36,10 +36,10 @@ from generate_series({}, {}) as n
 """
 # Each transaction makes 100 changes: 50 inserts, 40 updates and 10 deletes.
 BACKLOG = f"""
-do $$ begin for first in 1..{{}} / 2 by 50 loop
-    {INSERT.format("first", "first + 49")};
-    update orders set status = 'paid' where id between first and first + 39;
-    delete from orders where id between first + 40 and first + 49;
+do $$ begin for low in 1..{{}} / 2 by 50 loop
+    {INSERT.format("low", "low + 49")};
+    update orders set status = 'paid' where id between low and low + 39;
+    delete from orders where id between low + 40 and low + 49;
     commit;
 end loop; end $$
 """

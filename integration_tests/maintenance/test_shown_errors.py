@@ -7,16 +7,18 @@ from dbt_ingest.reporting.errors import shown
 KINDS = {
     "duckdb": "Conversion Error",
     "postgres": "invalid input syntax",
-    "spark": "CAST_INVALID_INPUT",
+    "spark": "USER_RAISED_EXCEPTION",
 }
-pytestmark = [pytest.mark.only(*KINDS), pytest.mark.quick_on("postgres", "spark", "dbt2")]
+pytestmark = [pytest.mark.only(*KINDS), pytest.mark.quick_on("postgres", "dbt2")]
 
 
 def test_errors_and_causes_keep_their_names_and_lose_their_values(project):
     project.create_source("src", "id int, v varchar, n int", [(1, "jane@example.com", 1)])
     rules = {"n: 売上 ≥ 2": "n >= 2", 'v is "known"': "v = 'known'"}
+    # Under dbt, Spark's cast gives NULL for such a value.
+    bad = "cast(raise_error(v) as int)" if project.target == "spark" else "cast(v as int)"
     models = {
-        "miscast": ("select cast(v as int) as v, n from {src}", {"watermark": "n"}),
+        "miscast": (f"select {bad} as v, n from {{src}}", {"watermark": "n"}),
         "misnamed": ("select * from {src}", {"watermark": "更新日"}),
         "ruled": ("select * from {src}", {"watermark": "n", "expect": rules}),
     }

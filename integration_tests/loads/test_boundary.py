@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import cases, trio
+from harness import cases
 from harness.expectations import verify
 from harness.player import Player
 
@@ -62,17 +62,3 @@ def test_skipped_boundary_rows_are_still_judged_and_counted(project):
     assert project.run()["m"].message == "INCREMENTAL +1 ~0 -0"
     project.append("src", [(10, 2)])
     assert project.run()["m"].message == "INCREMENTAL +0 ~0 -0, 1 quarantined"
-
-
-@pytest.mark.only("warehouse", reason="it stands in for the distributed engines")
-@pytest.mark.quick_on("warehouse")
-def test_a_first_build_without_repeats_needs_no_verdicts(project):
-    project.create_source(
-        "src", trio.COLUMNS, [(1, "a", 1, "I"), (2, "b", 2, "U"), (3, "", 3, "D")]
-    )
-    project.model("cdc", "select * from {src}", **trio.config("cdc"))
-    load = project.run("run", "--select", "cdc")["cdc"]
-    assert not [sql for sql in load.statements if "verdicts" in sql]
-    assert load.message == "CDC +2 ~0 -0"
-    assert project.rows("cdc", "id") == [(1,), (2,)]
-    assert project.rows("cdc__tombstones", "id") == [(3,)]

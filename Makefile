@@ -37,7 +37,7 @@ test-slow: $(DEV)/.dev
 .PHONY: test-duckdb-1.5
 DUCKDB_1_5_QUICK = integration_tests/cases integration_tests/loads/test_renames.py integration_tests/erasure/test_edges.py \
 	integration_tests/files/test_file_samples.py \
-	-k 'losses- or reports- or renames- or columns- or schema_change- or failed_commit or erased_by_the_load or each_sample'
+	-k '(losses- and not extract_) or reports- or columns- or schema_change- or failed_commit or erased_by_the_load or each_sample'
 test-duckdb-1.5: $(QUEUES)/.queues
 	$(QUEUES)/bin/python -m pytest $(if $(filter quick,$(PART)),$(DUCKDB_1_5_QUICK)) $(ARGS)
 

@@ -32,6 +32,7 @@ jobs:
           - test-warehouse
           - test-faults
           - test-scaffold-postgres
+          - test-debezium
           - test-mysql
           - test-queues
           - test-capture

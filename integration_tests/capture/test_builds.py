@@ -38,6 +38,7 @@ def test_a_single_run_owes_a_build_until_one_succeeds(shop):
 
 
 @pytest.mark.page("capture.md")
+@pytest.mark.weekly
 def test_the_page(page, shop):
     def run(heading):
         for program, *arguments in pages.commands(page.take(heading, "sh")):

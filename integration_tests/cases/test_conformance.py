@@ -13,16 +13,10 @@ SLOW_FILES = (
     *("changed_code", "derived_rebuilds", "discards", "downstream", "edges", "extract_losses"),
     *("renames", "restated_layers", "retain", "rewind", "snapshot_edges", "takeover"),
 )
-# CI leaves these to the weekly run, though it plays some of them on DuckDB 1.5.
+# CI leaves these to the weekly run.
 WEEKLY_FILES = (
-    *(
-        "derived_rebuilds",
-        "edges",
-        "extract_losses",
-        "renames",
-        "restated_layers",
-        "snapshot_edges",
-    ),
+    *("derived_rebuilds", "discards", "downstream", "edges", "extract_losses", "renames"),
+    *("restated_layers", "snapshot_edges"),
 )
 
 

@@ -56,7 +56,7 @@ def test_a_folder_calls_only_what_lies_below_it(layer):
 def test_every_macro_is_used():
     users = [*SOURCES, *package.ROOT.glob("macros/**/*.yml"), *package.ROOT.glob("tests/*/*.sql")]
     users += [*package.ROOT.glob("models/*.sql"), package.ROOT / "dbt_project.yml"]
-    users += package.ROOT.glob("src/**/*.py")
+    users += [*package.ROOT.glob("src/**/*.py"), *package.ROOT.glob("src/**/*.jinja")]
     text = "".join(file.read_text() for file in users if file.parent.name != "catalog")
     words = re.findall(r"\w+", re.sub(r"{%-? macro \w+", "", text))
     dispatched = {name: re.sub(r"^[a-z]+__(?=ingest_)", "", name) for name in HOMES}

@@ -89,6 +89,7 @@ def test_incremental_load_matches_its_model(project, draw):
     play(project, cases)
 
 
+@pytest.mark.weekly
 def test_a_table_equals_its_rebuild_after_late_rows_and_changed_code(project, draw):
     cases = [
         history.case(f"{kind}_{number}")

@@ -14,7 +14,7 @@ from harness.invocation_dbt2 import PROGRAM
 
 QUICK_CASES = (
     *("cdc_merge", "cdc_history", "cdc_partial_updates", "incremental_load", "full_load"),
-    *("quarantine", "recovery", "replicate", "schema_change", "snapshots", "values"),
+    *("recovery", "replicate", "snapshots", "values"),
 )
 
 
